@@ -1,0 +1,129 @@
+package io.namedlocks.testservers;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** A network between a client and a loopback server that a test can break. */
+public final class TcpProxy implements AutoCloseable {
+    private enum State {
+        OPEN,
+        CUT,
+        BLACK_HOLE
+    }
+
+    private final ServerSocket listener;
+    private final Set<ProxyLink> links = ConcurrentHashMap.newKeySet();
+    private final AtomicLong bytesToServer = new AtomicLong();
+    private volatile int targetPort;
+    private volatile long delayNanos;
+    private State state = State.OPEN;
+
+    private TcpProxy(int targetPort) {
+        this.targetPort = targetPort;
+        this.listener = Unchecked.get(() -> new ServerSocket(Ports.free(), 200, InetAddress.getLoopbackAddress()));
+    }
+
+    /** Starts a proxy to a loopback port. */
+    public static TcpProxy to(int targetPort) {
+        TcpProxy proxy = new TcpProxy(targetPort);
+        ProxyLink.daemon(proxy::accept);
+        return proxy;
+    }
+
+    /** The address for clients. */
+    public String host() {
+        return Ports.HOST;
+    }
+
+    /** The port for clients. */
+    public int port() {
+        return listener.getLocalPort();
+    }
+
+    /** Closes every connection, and each new one at once, until {@link #restore()}. */
+    public synchronized void cut() {
+        state = State.CUT;
+        links.forEach(ProxyLink::close);
+    }
+
+    /**
+     * Swallows all traffic and closes nothing, until {@link #restore()}. The connections that it has touched stay silent for
+     * good, as after a firewall has forgotten them.
+     */
+    public synchronized void blackHole() {
+        state = State.BLACK_HOLE;
+        links.forEach(ProxyLink::silence);
+    }
+
+    /** Lets requests on the present connections through, but swallows their replies for good. */
+    public synchronized void dropReplies() {
+        links.forEach(ProxyLink::silenceReplies);
+    }
+
+    /** Lets new connections through again. */
+    public synchronized void restore() {
+        state = State.OPEN;
+    }
+
+    /** Adds this much to each round trip, half in each direction, without limiting throughput. */
+    public void latency(Duration roundTrip) {
+        delayNanos = roundTrip.toNanos() / 2;
+    }
+
+    /** Sends new connections to another loopback port, as a failover does. */
+    public void retarget(int port) {
+        targetPort = port;
+    }
+
+    /** How many connections are open. */
+    public int connections() {
+        return links.size();
+    }
+
+    /** How many bytes clients have sent so far. */
+    public long bytesToServer() {
+        return bytesToServer.get();
+    }
+
+    @Override
+    public void close() {
+        Unchecked.run(listener::close);
+        cut();
+    }
+
+    private void accept() {
+        while (!listener.isClosed()) {
+            try {
+                link(listener.accept());
+            } catch (IOException closedOrServerDown) {
+                // The client sees its connection end.
+            }
+        }
+    }
+
+    private synchronized void link(Socket client) throws IOException {
+        if (state == State.CUT) {
+            client.close();
+            return;
+        }
+        Socket server;
+        try {
+            server = new Socket(InetAddress.getLoopbackAddress(), targetPort);
+        } catch (IOException e) {
+            client.close();
+            throw e;
+        }
+        ProxyLink link = new ProxyLink(client, server, () -> delayNanos, links::remove);
+        links.add(link);
+        if (state == State.BLACK_HOLE) {
+            link.silence();
+        }
+        link.start(bytesToServer);
+    }
+}
