@@ -1,0 +1,106 @@
+package io.namedlocks;
+
+import io.namedlocks.internal.RegistryBuilder;
+import io.namedlocks.store.LockStore;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.concurrent.Executor;
+
+/**
+ * Fair, named locks: one node's view of one store. Safe for any number of threads.
+ *
+ * <pre>{@code
+ * NamedLockRegistry locks = NamedLockRegistry.inMemory();
+ * Draft saved = locks.request("draft:42").call(lock -> save(edit(load()), lock.token()));
+ * }</pre>
+ *
+ * <p>A name is 1 to 512 characters of well-formed Unicode, compared exactly. A leading {@code -} is reserved.
+ */
+public interface NamedLockRegistry extends AutoCloseable {
+    /** A registry whose locks cover this JVM only, and only the users of this registry. */
+    static NamedLockRegistry inMemory() {
+        return builder().build();
+    }
+
+    /** Starts a registry with other settings, or on a shared store. */
+    static Builder builder() {
+        return new RegistryBuilder();
+    }
+
+    /**
+     * Starts a request. Several names are de-duplicated and taken in one global order, all or none.
+     *
+     * @throws IllegalArgumentException if a name is not valid
+     */
+    LockRequest request(String name, String... more);
+
+    /** As {@link #request(String, String...)}, for 1 to 10,000 names. */
+    LockRequest request(Collection<String> names);
+
+    /** The holders and waiters of every name, across the cluster. */
+    default LockSnapshot query() {
+        return query("");
+    }
+
+    /** The holders and waiters of the names that start with {@code prefix}, across the cluster. */
+    LockSnapshot query(String prefix);
+
+    /**
+     * Takes a lock from the holder that has this token, on any node. The holder sees a loss.
+     *
+     * @return false if no holder of the name has that token
+     */
+    boolean evict(String name, long token);
+
+    /**
+     * Returns normally if this thread holds the name: in a running body, by an undetached handle, or for its transaction.
+     *
+     * @throws IllegalStateException if it does not
+     * @throws LockLostException if a running body of this thread has lost it
+     */
+    void assertHeld(String name);
+
+    /**
+     * Refuses new requests, aborts waiters, lets other threads' holds finish within the grace period, releases, and
+     * closes the store's connections. Closing again does nothing.
+     */
+    @Override
+    void close();
+
+    /** The settings of a registry. */
+    interface Builder {
+        /** Shares the locks through a store, which needs a {@link #namespace}. The registry opens and closes it. */
+        Builder store(LockStore store);
+
+        /** Sets the namespace within which registries exclude each other: 1 to 64 ASCII letters, digits or {@code _.:-}. */
+        Builder namespace(String namespace);
+
+        /** Sets the name that queries and messages show for this node. The default has the host and the process id. */
+        Builder nodeName(String nodeName);
+
+        /** Sets the default wait. The default is 30 seconds. */
+        Builder timeout(Duration timeout);
+
+        /** Sets how long a silent node keeps its locks: at least a second, by default 15. Use one value on all nodes. */
+        Builder lease(Duration lease);
+
+        /** Sets how long {@link NamedLockRegistry#close()} waits for holders. The default is 10 seconds. */
+        Builder shutdownGrace(Duration grace);
+
+        /** Sets how many requests may wait on this node before further ones are refused. The default is 200,000. */
+        Builder maxWaiters(int maxWaiters);
+
+        /** Sets where async bodies and completions run. It must not run them on the calling thread. */
+        Builder executor(Executor executor);
+
+        /** Adds a listener. */
+        Builder listener(LockListener listener);
+
+        /**
+         * Builds the registry and opens its store.
+         *
+         * @throws LockStoreException if the store can't be reached or is not safe to use
+         */
+        NamedLockRegistry build();
+    }
+}

@@ -1,0 +1,69 @@
+package io.namedlocks.internal;
+
+import io.namedlocks.LockSnapshot;
+import io.namedlocks.NamedLockRegistry;
+import io.namedlocks.internal.engine.Engine;
+import io.namedlocks.internal.engine.Names;
+import io.namedlocks.internal.engine.Request;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** The registry: a front for the {@link Engine}, with the extra doors that the Spring starter uses. */
+public final class DefaultRegistry implements NamedLockRegistry {
+    private final Engine engine;
+    private final Duration shutdownGrace;
+    private final AtomicBoolean closing = new AtomicBoolean();
+
+    DefaultRegistry(Engine engine, Duration shutdownGrace) {
+        this.engine = engine;
+        this.shutdownGrace = shutdownGrace;
+    }
+
+    /** The engine, for listeners, transactions, this node's activity and paged queries. */
+    public Engine engine() {
+        return engine;
+    }
+
+    @Override
+    public Request request(String name, String... more) {
+        if (more.length == 0) {
+            return engine.request(name);
+        }
+        List<String> names = new ArrayList<>(Arrays.asList(more));
+        names.add(name);
+        return engine.request(names);
+    }
+
+    @Override
+    public Request request(Collection<String> names) {
+        return engine.request(names);
+    }
+
+    @Override
+    public LockSnapshot query(String prefix) {
+        return prefix.startsWith(Names.RESERVED) ? new LockSnapshot(List.of(), List.of()) : engine.query(prefix);
+    }
+
+    @Override
+    public boolean evict(String name, long token) {
+        return engine.table().evict(Names.check(name), token);
+    }
+
+    @Override
+    public void assertHeld(String name) {
+        engine.assertHeld(name);
+    }
+
+    @Override
+    public void close() {
+        if (closing.compareAndSet(false, true)) {
+            engine.stopTaking();
+            engine.drain(shutdownGrace);
+            engine.scheduler().close();
+        }
+    }
+}

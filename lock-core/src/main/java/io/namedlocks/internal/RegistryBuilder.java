@@ -1,0 +1,121 @@
+package io.namedlocks.internal;
+
+import io.namedlocks.LockListener;
+import io.namedlocks.NamedLockRegistry;
+import io.namedlocks.internal.engine.Engine;
+import io.namedlocks.internal.engine.LocalTable;
+import io.namedlocks.internal.engine.Names;
+import io.namedlocks.internal.time.Scheduler;
+import io.namedlocks.internal.time.SystemScheduler;
+import io.namedlocks.store.LockStore;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Executor;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a registry's settings and puts its parts together. */
+public final class RegistryBuilder implements NamedLockRegistry.Builder {
+    private static final Pattern NAMESPACE = Pattern.compile("[A-Za-z0-9_.:-]{1,64}");
+    private static final Duration MIN_LEASE = Duration.ofSeconds(1);
+    private static final Duration MAX_LEASE = Duration.ofDays(1);
+
+    private final List<LockListener> listeners = new ArrayList<>();
+    private @Nullable LockStore store;
+    private @Nullable String namespace;
+    private @Nullable String nodeName;
+    private @Nullable Scheduler scheduler;
+    private Duration timeout = Duration.ofSeconds(30);
+    private Duration lease = Duration.ofSeconds(15);
+    private Duration shutdownGrace = Duration.ofSeconds(10);
+    private int maxWaiters = 200_000;
+    private Executor executor = Engine.DEFAULT_EXECUTOR;
+
+    @Override
+    public RegistryBuilder store(LockStore store) {
+        this.store = Objects.requireNonNull(store, "store");
+        return this;
+    }
+
+    @Override
+    public RegistryBuilder namespace(String namespace) {
+        require(
+                NAMESPACE.matcher(namespace).matches(),
+                "namespace must be 1 to 64 ASCII letters, digits or any of _.:-",
+                Names.quote(namespace));
+        this.namespace = namespace;
+        return this;
+    }
+
+    @Override
+    public RegistryBuilder nodeName(String nodeName) {
+        this.nodeName = Names.checkText(nodeName, "A node name");
+        return this;
+    }
+
+    @Override
+    public RegistryBuilder timeout(Duration timeout) {
+        require(timeout.compareTo(Duration.ZERO) > 0, "timeout must be positive", timeout);
+        this.timeout = timeout;
+        return this;
+    }
+
+    @Override
+    public RegistryBuilder lease(Duration lease) {
+        require(
+                lease.compareTo(MIN_LEASE) >= 0 && lease.compareTo(MAX_LEASE) <= 0,
+                "lease must be at least 1s and at most 24h",
+                lease);
+        this.lease = lease;
+        return this;
+    }
+
+    @Override
+    public RegistryBuilder shutdownGrace(Duration grace) {
+        require(!grace.isNegative(), "shutdownGrace must not be negative", grace);
+        this.shutdownGrace = grace;
+        return this;
+    }
+
+    @Override
+    public RegistryBuilder maxWaiters(int maxWaiters) {
+        require(maxWaiters > 0, "maxWaiters must be positive", maxWaiters);
+        this.maxWaiters = maxWaiters;
+        return this;
+    }
+
+    @Override
+    public RegistryBuilder executor(Executor executor) {
+        this.executor = Objects.requireNonNull(executor, "executor");
+        return this;
+    }
+
+    @Override
+    public RegistryBuilder listener(LockListener listener) {
+        listeners.add(Objects.requireNonNull(listener, "listener"));
+        return this;
+    }
+
+    /** Replaces real time, for tests. */
+    public RegistryBuilder scheduler(Scheduler scheduler) {
+        this.scheduler = scheduler;
+        return this;
+    }
+
+    @Override
+    public DefaultRegistry build() {
+        Scheduler timer = scheduler != null ? scheduler : new SystemScheduler("named-locks-timer");
+        String node = nodeName != null ? nodeName : "local";
+        Engine engine = new Engine(node, timeout, maxWaiters, timer, executor, new LocalTable());
+        listeners.forEach(engine::addListener);
+        return new DefaultRegistry(engine, shutdownGrace);
+    }
+
+    private static void require(boolean met, String rule, Object value) {
+        if (!met) {
+            throw new IllegalArgumentException(rule + ", but is " + value);
+        }
+    }
+}

@@ -1,0 +1,44 @@
+package io.namedlocks.internal.engine;
+
+import io.namedlocks.LockAbortedException;
+import io.namedlocks.LockStoreException;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import org.jspecify.annotations.Nullable;
+
+/** Waiting for stages. Null stands for one that is already over, so that the in-process path allocates none. */
+public final class Futures {
+    private Futures() {}
+
+    static @Nullable CompletableFuture<Void> both(
+            @Nullable CompletableFuture<Void> one, @Nullable CompletableFuture<Void> other) {
+        return one == null ? other : other == null ? one : CompletableFuture.allOf(one, other);
+    }
+
+    /** Waits for a release's confirmation. An interrupt does not end the wait, and keeps its flag. */
+    static void join(@Nullable CompletableFuture<Void> confirmation) {
+        if (confirmation != null) {
+            confirmation.join();
+        }
+    }
+
+    /** Waits for a store's answer, which must have a time limit of its own. */
+    public static <T> T await(CompletableFuture<T> answer) {
+        try {
+            return answer.get();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new LockAbortedException("Interrupted while waiting for the lock store", e);
+        } catch (ExecutionException e) {
+            Throwable cause = Objects.requireNonNull(e.getCause());
+            throw new LockStoreException(String.valueOf(cause.getMessage()), cause);
+        }
+    }
+
+    /** The failure that a dependent stage has wrapped. */
+    public static Throwable unwrap(Throwable failure) {
+        return failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
+    }
+}

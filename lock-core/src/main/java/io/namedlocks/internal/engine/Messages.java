@@ -1,0 +1,146 @@
+package io.namedlocks.internal.engine;
+
+import io.namedlocks.DeadlockException;
+import io.namedlocks.DeadlockException.Member;
+import io.namedlocks.LockAbortedException;
+import io.namedlocks.LockLostException;
+import io.namedlocks.LockStoreException;
+import io.namedlocks.LockTimeoutException;
+import io.namedlocks.LockUnavailableException;
+import io.namedlocks.NamedLockException;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The engine's exceptions. Each names the lock and, where this node knows, who has it and how many wait. */
+public final class Messages {
+    static final String SHUTDOWN = "the registry is shutting down";
+    static final String INTERRUPTED = "its thread was interrupted";
+    private static final int SHOWN_HOLDERS = 3;
+
+    private Messages() {}
+
+    static NamedLockException timedOut(Hold hold, @Nullable Ticket awaited) {
+        String start = "Timed out after " + duration(hold.options.timeoutNanos) + " waiting for lock ";
+        if (awaited == null) {
+            return new LockTimeoutException(start + Names.quote(hold.names()));
+        }
+        LockStoreException failure = hold.engine().table().storeFailure(awaited);
+        return failure != null
+                ? storeFailed(awaited.name, failure)
+                : new LockTimeoutException(start + describe(hold.engine(), awaited.name));
+    }
+
+    public static LockStoreException storeFailed(String name, LockStoreException cause) {
+        return new LockStoreException("Could not take lock " + Names.quote(name) + ". " + cause.getMessage(), cause);
+    }
+
+    static LockAbortedException aborted(Hold hold, String why, @Nullable Throwable cause) {
+        Ticket awaited = hold.awaited();
+        String lock = awaited == null ? Names.quote(hold.names()) : describe(hold.engine(), awaited.name);
+        return new LockAbortedException("A request was given up because " + why + ". It asked for lock " + lock, cause);
+    }
+
+    static LockUnavailableException tooManyWaiters(Hold hold) {
+        return new LockUnavailableException(
+                "Refused to queue for lock " + Names.quote(hold.names()) + ": this node has "
+                        + hold.engine().maxWaiters() + " waiting requests, which is its limit (maxWaiters)");
+    }
+
+    /** A name with what this node knows of its queue, to follow the word "lock". */
+    public static String describe(Engine engine, String name) {
+        Summary state = engine.table().summary(name);
+        long now = engine.scheduler().currentTimeMillis();
+        String holders = state.holders().stream()
+                .limit(SHOWN_HOLDERS)
+                .map(info -> Names.quote(info.owner()) + " on node " + Names.quote(info.node()) + " for "
+                        + duration(TimeUnit.MILLISECONDS.toNanos(
+                                Math.max(0, now - info.since().toEpochMilli()))))
+                .collect(Collectors.joining(", "));
+        int more = state.holders().size() - SHOWN_HOLDERS;
+        return Names.quote(name)
+                + (holders.isEmpty() ? "" : ", held by " + holders + (more > 0 ? " and " + more + " more" : ""))
+                + "; " + state.waiting() + " waiting";
+    }
+
+    static LockLostException lost(String name, LockLostException.Reason reason, Hold hold) {
+        String why = switch (reason) {
+            case STOLEN -> "another request stole it";
+            case LEASE_EXPIRED -> "this node's lease ran out";
+            case MAX_HOLD -> "it outlasted its maxHold of " + duration(hold.options.maxHoldNanos);
+            case EVICTED -> "an operator evicted its holder";
+            case SHUTDOWN -> "the registry shut down";
+        };
+        return new LockLostException(
+                "Lock " + Names.quote(name) + " was lost by " + Names.quote(hold.owner()) + " after "
+                        + duration(hold.age()) + ": " + why,
+                reason);
+    }
+
+    /** The same loss, with the calling thread's stack. */
+    static LockLostException copy(LockLostException loss) {
+        return new LockLostException(String.valueOf(loss.getMessage()), loss.reason());
+    }
+
+    /** What a call throws in place of its body's outcome after a loss, or null if the body's failure should stand. */
+    static @Nullable LockLostException lossOver(LockLostException loss, @Nullable Throwable bodyFailure) {
+        if (bodyFailure instanceof LockLostException || bodyFailure instanceof Error) {
+            return null;
+        }
+        LockLostException outcome = copy(loss);
+        if (bodyFailure != null) {
+            outcome.addSuppressed(bodyFailure);
+        }
+        return outcome;
+    }
+
+    public static DeadlockException deadlock(List<Member> cycle) {
+        StringBuilder text = new StringBuilder("Deadlock: the request for lock ")
+                .append(Names.quote(cycle.get(0).waitsFor()))
+                .append(" was failed to break this cycle:");
+        for (int i = 0; i < cycle.size(); i++) {
+            text.append("\n  ")
+                    .append(thread(cycle.get(i)))
+                    .append(" waits for ")
+                    .append(Names.quote(cycle.get(i).waitsFor()))
+                    .append(", held by ")
+                    .append(thread(cycle.get((i + 1) % cycle.size())));
+        }
+        text.append("\nAsk for the names in one request, which takes them in a safe order.");
+        if (cycle.size() == 1) {
+            text.append(" A handle is not re-entered; detach() one that another thread will close.");
+        }
+        return new DeadlockException(text.toString(), cycle);
+    }
+
+    static DeadlockException upgrade(Hold hold, String name) {
+        return selfDeadlock(
+                hold, name, "in exclusive mode while it holds it in shared mode. Take it exclusively from the start.");
+    }
+
+    static DeadlockException keptForSuspended(Hold hold, String name) {
+        return selfDeadlock(
+                hold,
+                name,
+                "while it is kept for a transaction that this thread has suspended, as REQUIRES_NEW does."
+                        + " Take the lock around both transactions, or do the work in one.");
+    }
+
+    private static DeadlockException selfDeadlock(Hold hold, String name, String rest) {
+        Member member = Deadlocks.member(hold, name);
+        return new DeadlockException(
+                "Deadlock: " + thread(member) + " asked for lock " + Names.quote(name) + " " + rest, List.of(member));
+    }
+
+    private static String thread(Member member) {
+        return "thread " + Names.quote(member.thread()) + " on node " + Names.quote(member.node());
+    }
+
+    /** Such as {@code 250 ms} or {@code 1.5 s}. */
+    public static String duration(long nanos) {
+        long millis = TimeUnit.NANOSECONDS.toMillis(nanos);
+        return millis < 1000 ? millis + " ms" : String.format(Locale.ROOT, "%.1f s", millis / 1000.0);
+    }
+}

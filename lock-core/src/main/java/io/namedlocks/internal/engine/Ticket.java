@@ -1,0 +1,80 @@
+package io.namedlocks.internal.engine;
+
+import io.namedlocks.LockInfo;
+import io.namedlocks.LockLostException;
+import io.namedlocks.LockMode;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request's place in one name's queue. A {@link LockTable} changes it under its own lock, and makes the calls that
+ * reach the {@link Hold} only after leaving that lock.
+ */
+public class Ticket {
+    final Hold hold;
+    final String name;
+
+    /** The ticket for the hold's next name. */
+    @Nullable
+    Ticket sibling;
+
+    private volatile long token;
+    private volatile LockLostException.@Nullable Reason loss;
+
+    protected Ticket(Hold hold, String name) {
+        this.hold = hold;
+        this.name = name;
+    }
+
+    public final Hold hold() {
+        return hold;
+    }
+
+    public final String name() {
+        return name;
+    }
+
+    public final LockMode mode() {
+        return hold.mode();
+    }
+
+    /** The fencing token, or 0 until the ticket is granted. */
+    public final long token() {
+        return token;
+    }
+
+    /** Records the grant. */
+    public final void grant(long token) {
+        this.token = token;
+    }
+
+    /** Records the loss, so that the holder can see it before anybody else is granted. */
+    public final void revoke(LockLostException.Reason reason) {
+        loss = reason;
+    }
+
+    /** Why the grant no longer counts, or null while it does. */
+    public LockLostException.@Nullable Reason loss() {
+        return loss;
+    }
+
+    /** Tells the hold that this queued ticket was granted. */
+    public final void announceGrant() {
+        hold.resume(this);
+    }
+
+    /** Tells the hold that this queued "if available" ticket is not granted. */
+    public final void announceSkip() {
+        hold.skip();
+    }
+
+    /** Tells the hold that this ticket was revoked. */
+    public final void announceLoss() {
+        hold.lose(name, Objects.requireNonNull(loss));
+    }
+
+    /** The ticket as a query shows it. */
+    public final LockInfo info() {
+        return new LockInfo(name, mode(), hold.engine().nodeName(), hold.owner(), hold.since(), token);
+    }
+}

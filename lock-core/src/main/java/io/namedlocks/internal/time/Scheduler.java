@@ -1,0 +1,26 @@
+package io.namedlocks.internal.time;
+
+import java.time.Instant;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+
+/** The engine's only source of time, so that tests can move it. */
+public interface Scheduler extends AutoCloseable {
+    /** The monotonic clock, for every deadline. */
+    long nanoTime();
+
+    /** The wall clock, only for showing times and for the clock of an in-process store. */
+    long currentTimeMillis();
+
+    /** Runs a short task that does not block, after a delay. Cancelling it frees its memory at once. */
+    Future<?> schedule(Runnable task, long delayNanos);
+
+    /** The wall-clock time of an earlier reading of {@link #nanoTime()}. */
+    default Instant instantOf(long nanoTime) {
+        return Instant.ofEpochMilli(currentTimeMillis() - TimeUnit.NANOSECONDS.toMillis(nanoTime() - nanoTime));
+    }
+
+    /** Lets the timer's thread end. Tasks that are still scheduled do run. */
+    @Override
+    void close();
+}

@@ -1,0 +1,21 @@
+package io.namedlocks.store;
+
+import java.util.List;
+
+/**
+ * An atomic change to one record: the removals, then the puts in order.
+ *
+ * <p>After an edit that removed an entry, the store wakes the node of the first entry and, while entries from the first
+ * on are {@link Entry#together()}, the nodes of those too; but never the writer.
+ *
+ * @param key the record's key
+ * @param expectedVersion {@link #ANY_VERSION}, or the version without which nothing is changed
+ * @param removals ids to remove; one that is not there is ignored
+ * @param puts entries to append, each with a new stamp. Where the id is still there after the removals, that entry keeps
+ *     its place and stamp and only its payload is replaced, so that an edit can be repeated.
+ * @param alerts nodes to wake, whose next {@link Renewal} also names this key; one without a lease is ignored
+ */
+public record Edit(String key, long expectedVersion, List<String> removals, List<Entry> puts, List<String> alerts) {
+    /** Makes an edit unconditional. */
+    public static final long ANY_VERSION = -1;
+}
