@@ -2,23 +2,29 @@ package io.namedlocks.internal;
 
 import io.namedlocks.LockSnapshot;
 import io.namedlocks.NamedLockRegistry;
+import io.namedlocks.internal.cluster.ClusterTable;
+import io.namedlocks.internal.cluster.StoreStatus;
 import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.internal.engine.Names;
 import io.namedlocks.internal.engine.Request;
+import io.namedlocks.internal.records.Records;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The registry: a front for the {@link Engine}, with the extra doors that the Spring starter uses. */
 public final class DefaultRegistry implements NamedLockRegistry {
     private final Engine engine;
+    private final Records records;
     private final Duration shutdownGrace;
     private final AtomicBoolean closing = new AtomicBoolean();
 
-    DefaultRegistry(Engine engine, Duration shutdownGrace) {
+    DefaultRegistry(Engine engine, Records records, Duration shutdownGrace) {
+        this.records = records;
         this.engine = engine;
         this.shutdownGrace = shutdownGrace;
     }
@@ -26,6 +32,16 @@ public final class DefaultRegistry implements NamedLockRegistry {
     /** The engine, for listeners, transactions, this node's activity and paged queries. */
     public Engine engine() {
         return engine;
+    }
+
+    /** The records that documents and rounds are kept in. */
+    public Records records() {
+        return records;
+    }
+
+    /** How this node stands with its store; empty if it has none. */
+    public Optional<StoreStatus> storeStatus() {
+        return engine.table() instanceof ClusterTable cluster ? Optional.of(cluster.status()) : Optional.empty();
     }
 
     @Override
@@ -63,6 +79,7 @@ public final class DefaultRegistry implements NamedLockRegistry {
         if (closing.compareAndSet(false, true)) {
             engine.stopTaking();
             engine.drain(shutdownGrace);
+            records.close();
             engine.scheduler().close();
         }
     }

@@ -2,17 +2,23 @@ package io.namedlocks.internal;
 
 import io.namedlocks.LockListener;
 import io.namedlocks.NamedLockRegistry;
+import io.namedlocks.internal.cluster.ClusterTable;
 import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.internal.engine.LocalTable;
+import io.namedlocks.internal.engine.LockTable;
 import io.namedlocks.internal.engine.Names;
+import io.namedlocks.internal.memory.LocalRecords;
+import io.namedlocks.internal.records.Records;
 import io.namedlocks.internal.time.Scheduler;
 import io.namedlocks.internal.time.SystemScheduler;
 import io.namedlocks.store.LockStore;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +27,7 @@ public final class RegistryBuilder implements NamedLockRegistry.Builder {
     private static final Pattern NAMESPACE = Pattern.compile("[A-Za-z0-9_.:-]{1,64}");
     private static final Duration MIN_LEASE = Duration.ofSeconds(1);
     private static final Duration MAX_LEASE = Duration.ofDays(1);
+    private static final AtomicInteger CLUSTER_NODES = new AtomicInteger();
 
     private final List<LockListener> listeners = new ArrayList<>();
     private @Nullable LockStore store;
@@ -107,10 +114,35 @@ public final class RegistryBuilder implements NamedLockRegistry.Builder {
     @Override
     public DefaultRegistry build() {
         Scheduler timer = scheduler != null ? scheduler : new SystemScheduler("named-locks-timer");
-        String node = nodeName != null ? nodeName : "local";
-        Engine engine = new Engine(node, timeout, maxWaiters, timer, executor, new LocalTable());
+        if (store == null) {
+            return assemble(
+                    Objects.requireNonNullElse(nodeName, "local"), timer, new LocalTable(), new LocalRecords(timer));
+        }
+        if (namespace == null) {
+            throw new IllegalStateException(
+                    "A shared store needs a namespace. Set one that all the registries which must exclude each other use.");
+        }
+        String node = nodeName != null ? nodeName : defaultNodeName();
+        Scheduler leaseTimer = scheduler != null ? scheduler : new SystemScheduler("named-locks-lease");
+        ClusterTable table = new ClusterTable(store, namespace, node, lease, timeout, timer, leaseTimer);
+        DefaultRegistry registry = assemble(node, timer, table, table.records());
+        table.start(registry.engine().deadlocks());
+        if (scheduler == null) {
+            table.awaitJoin();
+        }
+        return registry;
+    }
+
+    private DefaultRegistry assemble(String node, Scheduler timer, LockTable table, Records records) {
+        Engine engine = new Engine(node, timeout, maxWaiters, timer, executor, table);
         listeners.forEach(engine::addListener);
-        return new DefaultRegistry(engine, shutdownGrace);
+        return new DefaultRegistry(engine, records, shutdownGrace);
+    }
+
+    /** {@code pid@host}, with a number for each further registry of this process. */
+    private static String defaultNodeName() {
+        int count = CLUSTER_NODES.incrementAndGet();
+        return ManagementFactory.getRuntimeMXBean().getName() + (count == 1 ? "" : "#" + count);
     }
 
     private static void require(boolean met, String rule, Object value) {

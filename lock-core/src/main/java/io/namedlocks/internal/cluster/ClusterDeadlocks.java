@@ -1,0 +1,172 @@
+package io.namedlocks.internal.cluster;
+
+import io.namedlocks.internal.engine.Cycles;
+import io.namedlocks.internal.engine.Deadlocks;
+import io.namedlocks.internal.engine.Hold;
+import io.namedlocks.internal.engine.Messages;
+import io.namedlocks.internal.records.Records;
+import io.namedlocks.store.Edit;
+import io.namedlocks.store.Entry;
+import io.namedlocks.store.StoreRecord;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds cycles that span nodes. It does nothing unless a thread that holds names has been blocked for half a second.
+ *
+ * <p>Each round publishes this node's {@link WaitNote}s, reads everybody's, and reads the records of the awaited names to
+ * see who holds them now. A wait fails only if two rounds in a row show the same cycle, and only if it has the greatest
+ * id in that cycle, so that every node picks the same member. One round runs at a time.
+ */
+final class ClusterDeadlocks {
+    private static final String KEY_PREFIX = "w:";
+    private static final long NOTABLE_WAIT = Timing.millis(500);
+    private static final long ROUND_EVERY = Timing.millis(250);
+    private static final int MAX_NODES = 1000;
+
+    /** Keeps a node's notes within a payload's limit. */
+    private static final int MAX_PAYLOAD = 1_000_000;
+
+    private final Node node;
+    private final Records records;
+    private final Deadlocks local;
+    private final AtomicBoolean inRound = new AtomicBoolean();
+    private long lastRoundAt;
+    private @Nullable Session publishedUnder;
+    private Set<List<String>> suspected = Set.of();
+
+    ClusterDeadlocks(Node node, Records records, Deadlocks local) {
+        this.node = node;
+        this.records = records;
+        this.local = local;
+        this.lastRoundAt = node.scheduler.nanoTime();
+    }
+
+    /** Called outside the node's monitor. */
+    void tick(long now, Session session) {
+        if (now - lastRoundAt < ROUND_EVERY || !inRound.compareAndSet(false, true)) {
+            return;
+        }
+        lastRoundAt = now;
+        var unused = StoreCalls.start(() -> round(session)).whenComplete((cycles, failure) -> {
+            suspected = cycles == null ? Set.of() : cycles;
+            inRound.set(false);
+        });
+    }
+
+    private CompletableFuture<Set<List<String>>> round(Session session) {
+        Map<WaitNote, SharedTicket> mine = notes(session);
+        String key = KEY_PREFIX + session.id;
+        if (mine.isEmpty()) {
+            return publishedUnder != session
+                    ? CompletableFuture.completedFuture(Set.of())
+                    : records.edit(new Edit(key, Edit.ANY_VERSION, List.of(session.id), List.of(), List.of()))
+                            .thenApply(removed -> {
+                                publishedUnder = null;
+                                return Set.of();
+                            });
+        }
+        publishedUnder = session;
+        Entry entry = new Entry(session.id, session.id, 0, false, Entry.NEVER, WaitNote.encode(mine.keySet()));
+        return records.edit(new Edit(key, Edit.ANY_VERSION, List.of(), List.of(entry), List.of()))
+                .thenCompose(published -> records.scan(KEY_PREFIX, "", MAX_NODES))
+                .thenCompose(all -> {
+                    List<WaitNote> notes = all.records().stream()
+                            .flatMap(record -> record.entries().stream())
+                            .flatMap(stored -> WaitNote.decode(stored.payload()).stream())
+                            .toList();
+                    List<String> keys = notes.stream()
+                            .map(ClusterDeadlocks::keyOf)
+                            .distinct()
+                            .toList();
+                    return records.read(keys).thenApply(queues -> judge(mine, notes, queues.records()));
+                });
+    }
+
+    /** This node's notable waits whose threads hold something. */
+    private Map<WaitNote, SharedTicket> notes(Session session) {
+        Map<Thread, SharedTicket> waits = new HashMap<>();
+        for (Hold hold : local.waiters()) {
+            Thread thread = hold.thread();
+            if (thread != null && hold.age() >= NOTABLE_WAIT && hold.awaited() instanceof SharedTicket ticket) {
+                waits.put(thread, ticket);
+            }
+        }
+        Map<WaitNote, SharedTicket> notes = new LinkedHashMap<>();
+        if (waits.isEmpty()) {
+            return notes;
+        }
+        synchronized (node) {
+            Map<SharedTicket, List<String>> holds = new HashMap<>();
+            for (SharedName name : node.names.values()) {
+                for (SharedTicket holder : name.own.holders()) {
+                    SharedTicket wait = waits.get(holder.hold().thread());
+                    if (wait != null && wait.queue != null && wait.queue.isBlocked(wait)) {
+                        holds.computeIfAbsent(wait, first -> new ArrayList<>()).add(holder.id);
+                    }
+                }
+            }
+            int room = MAX_PAYLOAD;
+            for (Map.Entry<SharedTicket, List<String>> waiter : holds.entrySet()) {
+                SharedTicket wait = waiter.getKey();
+                boolean hasEntry = wait.stage == SharedTicket.Stage.PLACED;
+                String id = hasEntry ? wait.id : session.id + "-" + System.identityHashCode(wait);
+                WaitNote note = new WaitNote(Deadlocks.member(wait), id, hasEntry, waiter.getValue());
+                room -= WaitNote.encode(List.of(note)).length();
+                if (room > 0) {
+                    notes.put(note, wait);
+                }
+            }
+        }
+        return notes;
+    }
+
+    /** Fails this node's waits whose cycles were suspected in the round before, and returns the cycles found in this one. */
+    private Set<List<String>> judge(Map<WaitNote, SharedTicket> mine, List<WaitNote> notes, List<StoreRecord> queues) {
+        Map<String, List<Entry>> byKey = new HashMap<>();
+        queues.forEach(record -> byKey.put(record.key(), record.entries()));
+        Map<String, WaitNote> byHeldEntry = new HashMap<>();
+        notes.forEach(note -> note.holds().forEach(id -> byHeldEntry.put(id, note)));
+        Set<List<String>> found = new HashSet<>();
+        mine.forEach((start, ticket) -> {
+            List<WaitNote> cycle = Cycles.through(
+                    start,
+                    note -> holdersAgainst(note, byKey.getOrDefault(keyOf(note), List.of())).stream()
+                            .map(holder -> byHeldEntry.get(holder.id()))
+                            .filter(next -> next != null && next.id().compareTo(start.id()) <= 0)
+                            .toList());
+            List<String> ids = cycle.stream().map(WaitNote::id).toList();
+            if (!ids.isEmpty()
+                    && found.add(ids)
+                    && suspected.contains(ids)
+                    && ticket.hold().awaited() == ticket) {
+                ticket.hold()
+                        .fail(Messages.deadlock(
+                                cycle.stream().map(WaitNote::member).toList()));
+            }
+        });
+        return found;
+    }
+
+    /** The holders that keep a wait from its turn; none if the record shows that the wait is over. */
+    private static List<Entry> holdersAgainst(WaitNote wait, List<Entry> queue) {
+        List<Entry> holders = Queues.holders(queue);
+        boolean waits = !wait.hasEntry()
+                || queue.stream()
+                        .skip(holders.size())
+                        .anyMatch(entry -> entry.id().equals(wait.id()));
+        return waits ? holders : List.of();
+    }
+
+    private static String keyOf(WaitNote note) {
+        return Queues.keyOf(note.member().waitsFor());
+    }
+}

@@ -1,0 +1,285 @@
+package io.namedlocks.internal.cluster;
+
+import io.namedlocks.LockStoreException;
+import io.namedlocks.internal.engine.Deadlocks;
+import io.namedlocks.internal.engine.Hold;
+import io.namedlocks.internal.engine.LockTable;
+import io.namedlocks.internal.engine.Messages;
+import io.namedlocks.internal.engine.NameState;
+import io.namedlocks.internal.engine.Summary;
+import io.namedlocks.internal.engine.Ticket;
+import io.namedlocks.internal.records.Records;
+import io.namedlocks.internal.time.Scheduler;
+import io.namedlocks.store.LockStore;
+import io.namedlocks.store.StoreRecord;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** The queues of a cluster, as one of its nodes sees them. It joins the parts; the protocol is in {@link SharedName}. */
+public final class ClusterTable implements LockTable {
+    private final Node node;
+    private final Lease lease;
+    private final Scheduler leaseScheduler;
+    private final SharedRecords records;
+    private final Inspection inspection;
+    private volatile boolean closed;
+
+    /** When the store was last seen to work, and when its waiters' patience was last looked at. */
+    private long workedAt;
+
+    private long lookedAt;
+
+    /** Opens the store. {@code leaseScheduler} serves the lease alone, and {@code timeout} bounds edits of plain records. */
+    public ClusterTable(
+            LockStore store,
+            String namespace,
+            String nodeName,
+            Duration leaseTime,
+            Duration timeout,
+            Scheduler scheduler,
+            Scheduler leaseScheduler) {
+        Timing timing = new Timing(leaseTime.toNanos());
+        this.node = new Node(store, nodeName, timing, scheduler);
+        this.leaseScheduler = leaseScheduler;
+        this.lease = new Lease(store, node.calls, timing, leaseScheduler, this::followLease, this::alerted);
+        this.records = new SharedRecords(node, timeout);
+        this.inspection = new Inspection(node, records);
+        this.workedAt = scheduler.nanoTime();
+        this.lookedAt = workedAt;
+        try {
+            store.open(namespace, leaseTime, Duration.ofNanos(timing.callTimeout()), this::woken);
+        } catch (RuntimeException e) {
+            store.close();
+            throw e;
+        }
+    }
+
+    /** Joins the cluster, in the background. Requests wait until that is done. */
+    public void start(Deadlocks localDeadlocks) {
+        lease.tick();
+        tick(new ClusterDeadlocks(node, records, localDeadlocks));
+    }
+
+    /** Waits a short while for the join, so that a first request with a small time-out does not pay for it. */
+    public void awaitJoin() {
+        long start = System.nanoTime();
+        while (lease.open() == null
+                && lease.pause() == 0
+                && System.nanoTime() - start < 2 * node.timing.callTimeout()) {
+            LockSupport.parkNanos(Timing.millis(1));
+        }
+    }
+
+    public Records records() {
+        return records;
+    }
+
+    public StoreStatus status() {
+        Session session = lease.open();
+        LockStoreException failure;
+        synchronized (node) {
+            failure = trouble();
+        }
+        return new StoreStatus(
+                node.store.name(),
+                Duration.ofNanos(session == null || !session.isValid() ? 0 : session.remaining()),
+                Duration.ofNanos(lease.pause()),
+                failure == null ? null : failure.getMessage(),
+                node.store.deliversWakeUps());
+    }
+
+    // News from the store and the clock
+
+    private void followLease() {
+        node.locked(() -> {
+            Session open = lease.open();
+            if (open != node.session) {
+                boolean hadOne = node.session != null;
+                node.session = open;
+                node.writer.sessionChanged();
+                if (hadOne) {
+                    List.copyOf(node.names.values()).forEach(SharedName::sessionEnded);
+                }
+            }
+        });
+    }
+
+    private void woken(String key, @Nullable StoreRecord record) {
+        node.locked(() -> {
+            SharedName name = key.startsWith(Queues.KEY_PREFIX) ? node.names.get(Queues.nameOf(key)) : null;
+            if (name != null && record != null) {
+                name.heard(record);
+            } else if (name != null) {
+                name.look();
+            }
+        });
+    }
+
+    private void alerted(List<String> keys) {
+        node.locked(() -> keys.stream()
+                .filter(key -> key.startsWith(Queues.KEY_PREFIX))
+                .forEach(key -> node.named(Queues.nameOf(key)).look()));
+    }
+
+    private void tick(ClusterDeadlocks deadlocks) {
+        if (closed) {
+            return;
+        }
+        var unused = node.scheduler.schedule(() -> tick(deadlocks), Timing.TICK);
+        long now = node.scheduler.nanoTime();
+        node.locked(() -> {
+            node.writer.tick(now);
+            node.poller.readWhatIsDue();
+            LockStoreException trouble = trouble();
+            records.tick(now, trouble);
+            failImpatient(now, trouble);
+        });
+        Session session = lease.open();
+        if (session != null) {
+            deadlocks.tick(now, session);
+        }
+    }
+
+    private @Nullable LockStoreException trouble() {
+        LockStoreException trouble = node.writer.trouble();
+        return trouble != null ? trouble : lease.trouble();
+    }
+
+    /** A waiter sits out a short outage. One that never queues does not, and nobody sits out a long one. */
+    private void failImpatient(long now, @Nullable LockStoreException trouble) {
+        if (trouble == null) {
+            workedAt = now;
+            lookedAt = now;
+            return;
+        }
+        if (now - lookedAt < Timing.SHORT_PATIENCE / 4) {
+            return;
+        }
+        lookedAt = now;
+        boolean lasting = now - workedAt >= node.timing.longPatience();
+        for (SharedName name : node.names.values()) {
+            for (SharedTicket ticket : name.own.all()) {
+                if (ticket.token() == 0
+                        && (lasting || ticket.isTry())
+                        && ticket.hold().age() >= Timing.SHORT_PATIENCE) {
+                    node.later(() -> ticket.hold().fail(Messages.storeFailed(ticket.name(), trouble)));
+                }
+            }
+        }
+    }
+
+    // LockTable
+
+    @Override
+    public Ticket newTicket(Hold hold, String name) {
+        return new SharedTicket(hold, name);
+    }
+
+    @Override
+    public Admission enqueue(Ticket ticket) {
+        return node.compute(() -> node.named(ticket.name()).enqueue((SharedTicket) ticket));
+    }
+
+    @Override
+    public @Nullable CompletableFuture<Void> remove(Ticket ticket) {
+        SharedTicket shared = (SharedTicket) ticket;
+        node.locked(() -> {
+            if (shared.queue != null) {
+                shared.queue.remove(shared);
+            }
+        });
+        return shared.released;
+    }
+
+    @Override
+    public List<? extends Ticket> holders(String name) {
+        synchronized (node) {
+            SharedName queue = node.names.get(name);
+            return queue == null ? List.of() : queue.own.holders();
+        }
+    }
+
+    @Override
+    public boolean isBlocked(Ticket ticket) {
+        SharedTicket shared = (SharedTicket) ticket;
+        synchronized (node) {
+            return shared.queue != null && shared.queue.isBlocked(shared);
+        }
+    }
+
+    @Override
+    public List<Ticket> tickets() {
+        List<Ticket> tickets = new ArrayList<>();
+        synchronized (node) {
+            node.names.values().forEach(name -> tickets.addAll(name.own.all()));
+        }
+        return tickets;
+    }
+
+    @Override
+    public Summary summary(String name) {
+        synchronized (node) {
+            SharedName queue = node.names.get(name);
+            return queue == null ? new Summary(List.of(), 0) : queue.summary();
+        }
+    }
+
+    @Override
+    public @Nullable LockStoreException storeFailure(Ticket ticket) {
+        long pause = lease.pause();
+        boolean overdue = lease.isOverdue();
+        synchronized (node) {
+            LockStoreException trouble = trouble();
+            if (trouble != null) {
+                return trouble;
+            }
+            if (pause > 0) {
+                return node.calls.problem(
+                        "may have lost locks that are still in use, and grants none for another "
+                                + Messages.duration(pause),
+                        null);
+            }
+            return overdue || node.session == null || !ticket.hold().contended() ? node.calls.silence() : null;
+        }
+    }
+
+    @Override
+    public List<NameState> page(String prefix, String after, int limit) {
+        return inspection.page(prefix, after, limit);
+    }
+
+    @Override
+    public boolean evict(String name, long token) {
+        for (Ticket holder : holders(name)) {
+            if (holder.token() == token) {
+                return holder.hold().evict(holder);
+            }
+        }
+        return inspection.evict(name, token);
+    }
+
+    @Override
+    public void close() {
+        // The releases land first, because they wake the next nodes at once. Whatever fails here ends with the lease.
+        awaitQuietly(node.compute(
+                () -> trouble() == null ? node.writer.barrier() : CompletableFuture.completedFuture(null)));
+        CompletableFuture<?> left = lease.stop();
+        closed = true;
+        followLease();
+        awaitQuietly(left);
+        node.store.close();
+        leaseScheduler.close();
+    }
+
+    private void awaitQuietly(CompletableFuture<?> step) {
+        var unused = step.copy()
+                .orTimeout(node.timing.callTimeout(), TimeUnit.NANOSECONDS)
+                .handle((done, failure) -> true)
+                .join();
+    }
+}

@@ -1,0 +1,175 @@
+package io.namedlocks.internal.cluster;
+
+import io.namedlocks.LockMode;
+import io.namedlocks.internal.cluster.SharedTicket.Stage;
+import io.namedlocks.internal.engine.GrantRule;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** This node's tickets for one name, by stage and in order. Every change of a ticket's stage goes through here. */
+final class OwnTickets {
+    /** The most waiters that this node keeps in a record. The rest wait here, so that writes stay small. */
+    private static final int WINDOW = 64;
+
+    private final Set<SharedTicket> unsent = new LinkedHashSet<>(2);
+
+    /** The sent, placed and granted tickets, by entry id, in the order of sending. */
+    private final Map<String, SharedTicket> sent = new LinkedHashMap<>(2);
+
+    private int granted;
+    private int placed;
+    private @Nullable LockMode heldMode;
+
+    /** How many of the unsent tickets are thieves or "if available", which never wait for room in the window. */
+    private int urgent;
+
+    void add(SharedTicket ticket) {
+        unsent.add(ticket);
+        move(ticket, Stage.UNSENT);
+    }
+
+    void remove(SharedTicket ticket) {
+        if (!unsent.remove(ticket)) {
+            sent.remove(ticket.id);
+        }
+        move(ticket, Stage.OUTSIDE);
+    }
+
+    void move(SharedTicket ticket, Stage to) {
+        count(ticket, -1);
+        ticket.stage = to;
+        count(ticket, 1);
+    }
+
+    private void count(SharedTicket ticket, int step) {
+        if (ticket.stage == Stage.GRANTED) {
+            granted += step;
+            heldMode = granted == 0 ? null : ticket.mode();
+        } else if (ticket.stage == Stage.PLACED) {
+            placed += step;
+        } else if (ticket.stage == Stage.UNSENT && (ticket.isTry() || ticket.isThief())) {
+            urgent += step;
+        }
+    }
+
+    /**
+     * Gives entry ids to the tickets that go into the next write: thieves at once, the rest in order while there is room.
+     * An "if available" ticket goes only when all before it are answered, and holds back all behind it until it is.
+     */
+    void send(Supplier<String> newIds) {
+        urgent().stream().filter(SharedTicket::isThief).forEach(thief -> send(thief, newIds));
+        boolean more = attempt() == null;
+        while (more && hasRoomForUnsent()) {
+            SharedTicket next = unsent.iterator().next();
+            more = !next.isTry();
+            if (more || unanswered() == 0) {
+                send(next, newIds);
+            }
+        }
+    }
+
+    private void send(SharedTicket ticket, Supplier<String> newIds) {
+        unsent.remove(ticket);
+        move(ticket, Stage.SENT);
+        ticket.id = newIds.get();
+        sent.put(ticket.id, ticket);
+    }
+
+    /** Whether the tickets that the store has confirmed leave a later one a chance to be granted now. */
+    boolean admit(LockMode asked) {
+        return GrantRule.admits(placed > 0, heldMode, asked);
+    }
+
+    boolean hasRoomForUnsent() {
+        return !unsent.isEmpty() && sent.size() - granted < WINDOW;
+    }
+
+    /** Whether unsent tickets should not wait for company: the first may be granted, or many wait and the window runs low. */
+    boolean mustSendNow() {
+        return hasRoomForUnsent()
+                && (admit(unsent.iterator().next().mode()) || (unsent.size() >= WINDOW / 2 && placed <= WINDOW / 2));
+    }
+
+    /** The "if available" ticket that has been sent and not yet decided. */
+    @Nullable
+    SharedTicket attempt() {
+        return unanswered() == 0 ? null : find(ticket -> ticket.stage == Stage.SENT && ticket.isTry());
+    }
+
+    /** A thief that is in the record but has not been put at its head. */
+    @Nullable
+    SharedTicket thief() {
+        return placed == 0 ? null : find(ticket -> ticket.stage == Stage.PLACED && ticket.isThief() && !ticket.jumped);
+    }
+
+    private @Nullable SharedTicket find(Predicate<SharedTicket> wanted) {
+        for (SharedTicket ticket : sent.values()) {
+            if (wanted.test(ticket)) {
+                return ticket;
+            }
+        }
+        return null;
+    }
+
+    /** A copy of the unsent thieves and "if available" tickets. */
+    List<SharedTicket> urgent() {
+        return urgent == 0
+                ? List.of()
+                : unsent.stream()
+                        .filter(ticket -> ticket.isTry() || ticket.isThief())
+                        .toList();
+    }
+
+    @Nullable
+    SharedTicket byId(String id) {
+        return sent.get(id);
+    }
+
+    Collection<SharedTicket> sent() {
+        return sent.values();
+    }
+
+    Collection<SharedTicket> unsent() {
+        return unsent;
+    }
+
+    /** A copy of all tickets, in this node's order. */
+    List<SharedTicket> all() {
+        List<SharedTicket> all = new ArrayList<>(sent.values());
+        all.addAll(unsent);
+        return all;
+    }
+
+    List<SharedTicket> holders() {
+        return sent.values().stream()
+                .filter(ticket -> ticket.stage == Stage.GRANTED)
+                .toList();
+    }
+
+    @Nullable
+    LockMode heldMode() {
+        return heldMode;
+    }
+
+    /** How many wait in the record. */
+    int placed() {
+        return placed;
+    }
+
+    /** How many have been sent, and not yet seen in the record. */
+    int unanswered() {
+        return sent.size() - granted - placed;
+    }
+
+    boolean isEmpty() {
+        return sent.isEmpty() && unsent.isEmpty();
+    }
+}

@@ -1,0 +1,91 @@
+package io.namedlocks.internal.cluster;
+
+import io.namedlocks.LockInfo;
+import io.namedlocks.LockMode;
+import io.namedlocks.store.Entry;
+import io.namedlocks.store.StoreRecord;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.Base64;
+
+/**
+ * The stored form of a queue entry. The first character is the format's version.
+ *
+ * <pre>
+ * 1X&lt;since&gt;.&lt;node&gt;.&lt;owner&gt;   an exclusive request; since in epoch milliseconds, base 36; the texts in base64url
+ * 1S&lt;since&gt;.&lt;node&gt;.&lt;owner&gt;   a shared request
+ * 1M                          a mark by a thief: every holder on the entry's node must go
+ * 1M&lt;entry id&gt;                a mark by an operator: that one holder must go
+ * </pre>
+ *
+ * A mark counts as an exclusive request, so nobody passes it until its node has evicted the holders and removed it.
+ */
+final class Payloads {
+    private static final String EXCLUSIVE = "1X";
+    private static final String SHARED = "1S";
+    private static final String MARK = "1M";
+    private static final int KIND_LENGTH = 2;
+    private static final int MAX_OWNER = 200;
+
+    private Payloads() {}
+
+    static String request(LockMode mode, long sinceMillis, String encodedNode, String owner) {
+        return (mode == LockMode.SHARED ? SHARED : EXCLUSIVE)
+                + Long.toString(sinceMillis, Character.MAX_RADIX)
+                + '.'
+                + encodedNode
+                + '.'
+                + encode(owner.length() > MAX_OWNER ? owner.substring(0, MAX_OWNER) : owner);
+    }
+
+    /** A mark for the holder with this entry id, or for all of the node's holders if the id is empty. */
+    static Entry mark(String id, String node, String target) {
+        return new Entry(id, node, 0, true, Entry.NEVER, MARK + target);
+    }
+
+    static boolean isKnown(StoreRecord record) {
+        for (Entry entry : record.entries()) {
+            String payload = entry.payload();
+            if (!payload.startsWith(EXCLUSIVE) && !payload.startsWith(SHARED) && !payload.startsWith(MARK)) {
+                return false;
+            }
+        }
+        return record.readable();
+    }
+
+    static boolean isMark(Entry entry) {
+        return entry.payload().startsWith(MARK);
+    }
+
+    static String targetOf(Entry mark) {
+        return mark.payload().substring(KIND_LENGTH);
+    }
+
+    static LockMode modeOf(Entry entry) {
+        return entry.payload().startsWith(SHARED) ? LockMode.SHARED : LockMode.EXCLUSIVE;
+    }
+
+    /** An entry as a query shows it. One that can't be read still has its place in the queue, and is shown as unknown. */
+    static LockInfo info(String name, Entry entry, boolean holds) {
+        long token = holds ? entry.stamp() : 0;
+        String[] parts = entry.payload().split("\\.", -1);
+        try {
+            if (parts.length == 3 && (parts[0].startsWith(EXCLUSIVE) || parts[0].startsWith(SHARED))) {
+                Instant since =
+                        Instant.ofEpochMilli(Long.parseLong(parts[0].substring(KIND_LENGTH), Character.MAX_RADIX));
+                return new LockInfo(name, modeOf(entry), decode(parts[1]), decode(parts[2]), since, token);
+            }
+        } catch (IllegalArgumentException damaged) {
+            // Shown as unknown, below.
+        }
+        return new LockInfo(name, modeOf(entry), entry.node(), "(unknown format)", Instant.EPOCH, token);
+    }
+
+    static String encode(String text) {
+        return Base64.getUrlEncoder().withoutPadding().encodeToString(text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    static String decode(String encoded) {
+        return new String(Base64.getUrlDecoder().decode(encoded), StandardCharsets.UTF_8);
+    }
+}

@@ -1,0 +1,113 @@
+package io.namedlocks.internal.cluster;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads again the names on which this node waits: about once a second, in case a wake-up was lost; or, where the store
+ * sends none, as often as the name's last change and the length of its queue suggest. One read is in flight at a time.
+ * Guarded by the {@link Node}'s monitor.
+ */
+final class Poller {
+    private static final int MAX_KEYS = 256;
+    private static final long FASTEST = Timing.millis(1) / 2;
+    private static final long SLOWEST_NEAR_HEAD = Timing.millis(50);
+    private static final long SLOWEST = Timing.millis(250);
+
+    private final Node node;
+
+    /** When each awaited name is next read. The least recently planned come first. */
+    private final Map<SharedName, Long> plan = new LinkedHashMap<>();
+
+    private boolean reading;
+    private @Nullable Future<?> timer;
+    private long timerAt;
+
+    Poller(Node node) {
+        this.node = node;
+    }
+
+    /**
+     * Plans the next read of a name.
+     *
+     * @param turnsAhead how many other nodes' turns come before this node's next; 0 if this node holds the name
+     * @param unchangedSince when the record was last seen to change
+     */
+    void watch(SharedName name, int turnsAhead, long unchangedSince) {
+        long now = node.scheduler.nanoTime();
+        long delay = Timing.REREAD;
+        if (turnsAhead > 0 && !node.store.deliversWakeUps()) {
+            long eager = Math.max(FASTEST, (now - unchangedSince) / 8) * turnsAhead;
+            delay = Math.min(eager, turnsAhead == 1 ? SLOWEST_NEAR_HEAD : SLOWEST);
+            wakeAt(now + delay, now);
+        }
+        plan.remove(name);
+        plan.put(name, now + delay);
+    }
+
+    void forget(SharedName name) {
+        plan.remove(name);
+    }
+
+    private void wakeAt(long at, long now) {
+        if (timer == null || at - timerAt < 0) {
+            if (timer != null) {
+                timer.cancel(false);
+            }
+            timerAt = at;
+            timer = node.scheduler.schedule(
+                    () -> node.locked(() -> {
+                        timer = null;
+                        readWhatIsDue();
+                    }),
+                    at - now);
+        }
+    }
+
+    /** Starts a read if any is due. */
+    void readWhatIsDue() {
+        if (reading || plan.isEmpty()) {
+            return;
+        }
+        long now = node.scheduler.nanoTime();
+        long soonest = Timing.TICK;
+        List<SharedName> names = new ArrayList<>();
+        for (Map.Entry<SharedName, Long> planned : plan.entrySet()) {
+            long delay = planned.getValue() - now;
+            if (delay > 0) {
+                soonest = Math.min(soonest, delay);
+            } else if (names.add(planned.getKey()) && names.size() == MAX_KEYS) {
+                break;
+            }
+        }
+        if (!names.isEmpty()) {
+            reading = true;
+            node.later(() -> read(names));
+        } else if (soonest < Timing.TICK) {
+            wakeAt(now + soonest, now);
+        }
+    }
+
+    private void read(List<SharedName> names) {
+        var unused = node.calls
+                .limited(
+                        node.scheduler,
+                        () -> node.store.read(
+                                names.stream().map(SharedName::key).toList()))
+                .whenComplete((reply, failure) -> node.locked(() -> {
+                    reading = false;
+                    if (reply != null) {
+                        for (int i = 0; i < names.size(); i++) {
+                            if (plan.containsKey(names.get(i))) {
+                                names.get(i).reread(reply.records().get(i));
+                            }
+                        }
+                        wakeAt(node.scheduler.nanoTime(), node.scheduler.nanoTime());
+                    }
+                }));
+    }
+}

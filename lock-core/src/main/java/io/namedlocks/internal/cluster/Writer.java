@@ -1,0 +1,237 @@
+package io.namedlocks.internal.cluster;
+
+import io.namedlocks.LockStoreException;
+import io.namedlocks.store.Edit;
+import io.namedlocks.store.WriteReply;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Group commit: one write in flight, which carries every key with news. Guarded by the {@link Node}'s monitor.
+ *
+ * <p>Writes are numbered, and the store refuses a number that is not its highest yet. So once a write is answered, no
+ * earlier one can land, and the records in the answer settle every doubt. Editors say the same thing again until then.
+ */
+final class Writer {
+    private static final int MAX_EDITS = 256;
+
+    private record Flight(Session session, long number, List<Editor> editors, List<Edit> edits, long sentAt) {}
+
+    /** Waits for each editor to be answered in the write with the given number, or a later one. */
+    private record Barrier(Map<Editor, Long> awaited, CompletableFuture<Void> passed) {}
+
+    private final Node node;
+    private final Set<Editor> due = new LinkedHashSet<>();
+    private final Set<Editor> lingering = new LinkedHashSet<>();
+    private final Set<Editor> busy = new LinkedHashSet<>();
+    private final List<Barrier> barriers = new ArrayList<>();
+    private @Nullable Flight flight;
+    private @Nullable LockStoreException trouble;
+    private long number;
+    private boolean lingerTimerSet;
+    private boolean backingOff;
+
+    /** Whether {@link #flush} may find something to send. Lets most callers skip the monitor. */
+    private volatile boolean ready;
+
+    /** Whether a thread is in the loop of {@link #flush}, which a store that answers at once would otherwise recurse into. */
+    private boolean sending;
+
+    Writer(Node node) {
+        this.node = node;
+    }
+
+    /** Has the editor's news sent with the next write. */
+    void soon(Editor editor) {
+        due.add(editor);
+        ready = flight == null;
+    }
+
+    /** Has the editor's news sent with its next edit, or after {@link Timing#LINGER} at the latest. */
+    void linger(Editor editor) {
+        if (lingering.add(editor) && !lingerTimerSet) {
+            lingerTimerSet = true;
+            var unused = node.scheduler.schedule(
+                    () -> node.locked(() -> {
+                        lingerTimerSet = false;
+                        hurry(lingering);
+                    }),
+                    Timing.LINGER);
+        }
+    }
+
+    private void hurry(Set<Editor> held) {
+        held.forEach(this::soon);
+        held.clear();
+    }
+
+    /** Drops an editor that has nothing more to say. */
+    void forget(Editor editor) {
+        due.remove(editor);
+        lingering.remove(editor);
+        busy.remove(editor);
+        written(editor, Long.MAX_VALUE);
+    }
+
+    /** Completes once all the news that there is now has been written. */
+    CompletableFuture<Void> barrier() {
+        hurry(lingering);
+        Barrier barrier = new Barrier(new HashMap<>(), new CompletableFuture<>());
+        if (flight != null) {
+            flight.editors().forEach(editor -> barrier.awaited().put(editor, number));
+        }
+        due.forEach(editor -> barrier.awaited().put(editor, number + 1));
+        if (barrier.awaited().isEmpty() || node.session == null) {
+            return CompletableFuture.completedFuture(null);
+        }
+        barriers.add(barrier);
+        return barrier.passed();
+    }
+
+    private void written(Editor editor, long inWrite) {
+        for (int i = barriers.size() - 1; i >= 0; i--) {
+            Barrier barrier = barriers.get(i);
+            barrier.awaited().computeIfPresent(editor, (same, needed) -> inWrite >= needed ? null : needed);
+            if (barrier.awaited().isEmpty()) {
+                barriers.remove(i);
+                node.later(() -> barrier.passed().complete(null));
+            }
+        }
+    }
+
+    /** Why the last write failed, while there is still something to write. */
+    @Nullable
+    LockStoreException trouble() {
+        return flight == null && due.isEmpty() ? null : trouble;
+    }
+
+    /** Called outside the monitor. */
+    void flush() {
+        boolean mine = false;
+        while (mine || ready) {
+            Flight next;
+            List<Runnable> work;
+            synchronized (node) {
+                if (sending && !mine) {
+                    return;
+                }
+                next = board();
+                sending = next != null;
+                work = node.takeDeferred();
+            }
+            mine = next != null;
+            if (next != null) {
+                var unused = StoreCalls.start(() -> node.store.write(next.session().id, next.number(), next.edits()))
+                        .whenComplete((reply, cause) -> node.locked(() -> landed(next, reply, cause)));
+            }
+            work.forEach(Node::runSafely);
+        }
+    }
+
+    private @Nullable Flight board() {
+        ready = false;
+        Session session = node.session;
+        if (flight != null || backingOff || session == null || due.isEmpty()) {
+            return null;
+        }
+        List<Editor> boarding = new ArrayList<>();
+        Set<String> keys = new HashSet<>();
+        for (Iterator<Editor> waiting = due.iterator(); waiting.hasNext() && boarding.size() < MAX_EDITS; ) {
+            Editor editor = waiting.next();
+            if (keys.add(editor.key())) {
+                waiting.remove();
+                lingering.remove(editor);
+                boarding.add(editor);
+            }
+        }
+        List<Editor> editors = new ArrayList<>(boarding.size());
+        List<Edit> edits = new ArrayList<>(boarding.size());
+        for (Editor editor : boarding) {
+            Edit edit = editor.nextEdit(session);
+            if (edit != null) {
+                editors.add(editor);
+                edits.add(edit);
+            } else {
+                written(editor, Long.MAX_VALUE);
+            }
+        }
+        if (edits.isEmpty()) {
+            ready = !due.isEmpty();
+            return null;
+        }
+        flight = new Flight(session, ++number, editors, edits, node.scheduler.nanoTime());
+        ready = false;
+        return flight;
+    }
+
+    private void landed(Flight landed, @Nullable WriteReply reply, @Nullable Throwable cause) {
+        if (flight == null || flight.number() != landed.number()) {
+            return;
+        }
+        if (reply == null) {
+            doubt(landed, node.calls.failure(Objects.requireNonNull(cause)));
+        } else if (reply.status() == WriteReply.Status.NO_LEASE) {
+            landed.session().end();
+            doubt(landed, node.calls.problem("has ended this node's lease", null));
+        } else if (reply.status() == WriteReply.Status.OLD_NUMBER) {
+            doubt(landed, null);
+        } else {
+            flight = null;
+            trouble = null;
+            for (int i = 0; i < landed.editors().size(); i++) {
+                Editor editor = landed.editors().get(i);
+                WriteReply.Result result = reply.results().get(i);
+                if (result.outcome() == WriteReply.Outcome.BUSY) {
+                    busy.add(editor);
+                    editor.doubted();
+                } else {
+                    editor.answered(result);
+                }
+                written(editor, landed.number());
+            }
+        }
+        ready = !due.isEmpty();
+    }
+
+    private void doubt(Flight failed, @Nullable LockStoreException failure) {
+        flight = null;
+        trouble = failure;
+        backingOff = failure != null;
+        for (Editor editor : failed.editors()) {
+            soon(editor);
+            editor.doubted();
+        }
+    }
+
+    /** Gives up on a write that has taken too long, and ends any pause after a failure. */
+    void tick(long now) {
+        backingOff = false;
+        hurry(busy);
+        Flight late = flight;
+        if (late != null && now - late.sentAt() >= node.timing.callTimeout()) {
+            doubt(late, node.calls.silence());
+            node.later(() -> node.calls.reconnect(late.sentAt(), now));
+        }
+        ready = !due.isEmpty();
+    }
+
+    /** Abandons the write in flight, whose session is over. */
+    void sessionChanged() {
+        if (flight != null) {
+            doubt(flight, null);
+        }
+        backingOff = false;
+        barriers.forEach(barrier -> node.later(() -> barrier.passed().complete(null)));
+        barriers.clear();
+        ready = !due.isEmpty();
+    }
+}
