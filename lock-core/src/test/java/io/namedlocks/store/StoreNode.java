@@ -1,0 +1,135 @@
+package io.namedlocks.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.awaitility.core.ConditionFactory;
+
+/** An open store with a node id and its write numbers: what the engine is to a store, but blocking. */
+public final class StoreNode implements AutoCloseable {
+    /** One wake-up; its record may be null. */
+    public record Wake(String key, StoreRecord record) {}
+
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    public final LockStore store;
+    public final List<Wake> wakes = new CopyOnWriteArrayList<>();
+    private final AtomicLong numbers = new AtomicLong();
+    private volatile String id = "";
+
+    /** Opens the store, without joining. */
+    public StoreNode(LockStore store, String namespace, Duration lease) {
+        this.store = store;
+        store.open(namespace, lease, Duration.ofSeconds(10), (key, record) -> wakes.add(new Wake(key, record)));
+    }
+
+    public static <T> T get(CompletableFuture<T> future) {
+        return future.orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS).join();
+    }
+
+    public static ConditionFactory soon() {
+        return await().pollInSameThread()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(20))
+                .atMost(PATIENCE);
+    }
+
+    public static Edit put(String key, Entry... entries) {
+        return new Edit(key, Edit.ANY_VERSION, List.of(), List.of(entries), List.of());
+    }
+
+    public static Edit remove(String key, String... ids) {
+        return new Edit(key, Edit.ANY_VERSION, List.of(ids), List.of(), List.of());
+    }
+
+    public static Entry nodeless(String id, long expiresAt) {
+        return new Entry(id, Entry.NO_NODE, 0, false, expiresAt, "p");
+    }
+
+    public static List<String> ids(StoreRecord record) {
+        return record.entries().stream().map(Entry::id).toList();
+    }
+
+    public String id() {
+        return id;
+    }
+
+    /** Joins under a new id, and returns the pause that the store asks for. */
+    public Duration join() {
+        id = UUID.randomUUID().toString();
+        numbers.set(0);
+        return get(store.join(id));
+    }
+
+    public Renewal renew() {
+        return get(store.renew(id));
+    }
+
+    public Entry entry(String entryId) {
+        return new Entry(entryId, id, 0, false, Entry.NEVER, "p");
+    }
+
+    public Entry together(String entryId) {
+        return new Entry(entryId, id, 0, true, Entry.NEVER, "p");
+    }
+
+    /** Sends a write under the next number. */
+    public CompletableFuture<WriteReply> send(Edit... edits) {
+        return store.write(id, numbers.incrementAndGet(), List.of(edits));
+    }
+
+    public WriteReply write(Edit... edits) {
+        return get(send(edits));
+    }
+
+    /** Makes one edit, again for as long as its key is busy. */
+    public WriteReply.Result edit(Edit edit) {
+        while (true) {
+            WriteReply reply = write(edit);
+            assertThat(reply.status()).isEqualTo(WriteReply.Status.TAKEN);
+            WriteReply.Result result = reply.results().get(0);
+            if (result.outcome() != WriteReply.Outcome.BUSY) {
+                return result;
+            }
+        }
+    }
+
+    /** Makes one edit that must be applied. */
+    public StoreRecord apply(Edit edit) {
+        WriteReply.Result result = edit(edit);
+        assertThat(result.outcome()).isEqualTo(WriteReply.Outcome.APPLIED);
+        return result.record();
+    }
+
+    public StoreRecord read(String key) {
+        return get(store.read(List.of(key))).records().get(0);
+    }
+
+    public List<String> scanKeys(String prefix, String after, int limit) {
+        return get(store.scan(prefix, after, limit)).records().stream()
+                .map(StoreRecord::key)
+                .toList();
+    }
+
+    /** The store's clock. */
+    public long now() {
+        return get(store.read(List.of("clock"))).now();
+    }
+
+    /** Sweeps until the store has no more to remove. */
+    public void sweep() {
+        soon().until(() -> !get(store.sweep()));
+    }
+
+    @Override
+    public void close() {
+        store.close();
+    }
+}
