@@ -1,0 +1,188 @@
+package io.namedlocks.store.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.cluster.RedisClusterClient;
+import io.namedlocks.store.Edit;
+import io.namedlocks.store.LockStore;
+import io.namedlocks.store.ReadReply;
+import io.namedlocks.store.Renewal;
+import io.namedlocks.store.StoreRecord;
+import io.namedlocks.store.WriteReply;
+import io.namedlocks.store.WriteReply.Outcome;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Shares locks through Redis: one server, a primary under Sentinel, or a cluster. The store opens three connections of
+ * its own with the client's settings, and closes them. The client stays the caller's, to shut down after the registry.
+ *
+ * <pre>{@code
+ * NamedLockRegistry locks = NamedLockRegistry.builder()
+ *         .store(RedisLockStore.of(RedisClient.create("redis://localhost")))
+ *         .namespace("shop")
+ *         .build();
+ * }</pre>
+ */
+public final class RedisLockStore implements LockStore {
+    private record Parts(Connector connector, Leases leases, Subscription subscription) {}
+
+    private final Topology topology;
+    private volatile @Nullable Parts parts;
+
+    private RedisLockStore(Topology topology) {
+        this.topology = topology;
+    }
+
+    /**
+     * A store on the server whose address the client was created with. For Sentinel use {@link #of(RedisClient,
+     * RedisURI)}: a client does not tell its Sentinels, and without them locks stop while a replica is down.
+     */
+    public static RedisLockStore of(RedisClient client) {
+        Objects.requireNonNull(client, "client");
+        return new RedisLockStore((key, threads) -> Primary.at(client, null));
+    }
+
+    /** A store on the server at {@code uri}, or on the primary of the Sentinels that it lists. List all of them. */
+    public static RedisLockStore of(RedisClient client, RedisURI uri) {
+        Objects.requireNonNull(client, "client");
+        return new RedisLockStore(
+                uri.getSentinels().isEmpty()
+                        ? (key, threads) -> Primary.at(client, uri)
+                        : new SentinelTopology(client, uri));
+    }
+
+    /** A store on a cluster. A namespace lives in one slot. */
+    public static RedisLockStore of(RedisClusterClient client) {
+        return new RedisLockStore(new ClusterTopology(Objects.requireNonNull(client, "client")));
+    }
+
+    @Override
+    public String name() {
+        return "redis";
+    }
+
+    @Override
+    public void open(String namespace, Duration lease, Duration timeout, WakeUps wakeUps) {
+        if (parts != null) {
+            throw new IllegalStateException("A store serves one registry. Create another for this one.");
+        }
+        Connector connector = new Connector(topology, new Keyspace(namespace), lease, timeout);
+        Subscription subscription = new Subscription(wakeUps);
+        parts = new Parts(connector, new Leases(connector, subscription, timeout), subscription);
+        try {
+            connector.connect().join();
+        } catch (CompletionException e) {
+            connector.close();
+            throw Failures.explainAtStart(e);
+        }
+    }
+
+    @Override
+    public CompletableFuture<Duration> join(String node) {
+        return parts().leases().join(node);
+    }
+
+    @Override
+    public CompletableFuture<Renewal> renew(String node) {
+        return parts().leases().renew(node);
+    }
+
+    @Override
+    public CompletableFuture<Void> leave(String node) {
+        return parts().connector().run(Script.LEAVE, new String[] {node}, reply -> null);
+    }
+
+    @Override
+    public CompletableFuture<WriteReply> write(String node, long number, List<Edit> edits) {
+        String[] arguments = new String[2 + 2 * edits.size()];
+        arguments[0] = node;
+        arguments[1] = Long.toString(number);
+        int next = 2;
+        for (Edit edit : edits) {
+            arguments[next++] = RecordText.field(edit.key());
+            arguments[next++] = RecordText.of(edit);
+        }
+        Connector connector = parts().connector();
+        return connector.run(Script.WRITE, arguments, reply -> {
+            List<WriteReply.Result> results = new ArrayList<>(reply.size() - 1);
+            for (int i = 1; i < reply.size(); i++) {
+                StoreRecord record = RecordText.parse(edits.get(i - 1).key(), reply.get(i), 1);
+                connector.saw(record.version());
+                results.add(new WriteReply.Result(outcome(reply.get(i).charAt(0)), record));
+            }
+            return new WriteReply(WriteReply.Status.valueOf(reply.get(0)), results);
+        });
+    }
+
+    private static Outcome outcome(char letter) {
+        return switch (letter) {
+            case 'A' -> Outcome.APPLIED;
+            case 'R' -> Outcome.REFUSED;
+            default -> Outcome.BUSY;
+        };
+    }
+
+    @Override
+    public CompletableFuture<ReadReply> read(List<String> keys) {
+        String[] fields = keys.stream().map(RecordText::field).toArray(String[]::new);
+        return parts().connector().run(Script.READ, fields, reply -> {
+            List<StoreRecord> records = new ArrayList<>(fields.length);
+            for (int i = 0; i < fields.length; i++) {
+                records.add(RecordText.parse(RecordText.key(fields[i]), reply.get(i + 1), 0));
+            }
+            return new ReadReply(Long.parseLong(reply.get(0)), records);
+        });
+    }
+
+    @Override
+    public CompletableFuture<ReadReply> scan(String prefix, String after, int limit) {
+        boolean fromStart =
+                after.isEmpty() || Arrays.compareUnsigned(after.getBytes(UTF_8), prefix.getBytes(UTF_8)) < 0;
+        String bound = fromStart ? "[" + RecordText.field(prefix) : "(" + RecordText.field(after);
+        String[] arguments = {bound, RecordText.field(prefix), Integer.toString(limit)};
+        return parts().connector().run(Script.SCAN, arguments, reply -> {
+            List<StoreRecord> records = new ArrayList<>(reply.size() / 2);
+            for (int i = 1; i < reply.size(); i += 2) {
+                records.add(RecordText.parse(RecordText.key(reply.get(i)), reply.get(i + 1), 0));
+            }
+            return new ReadReply(Long.parseLong(reply.get(0)), records);
+        });
+    }
+
+    @Override
+    public CompletableFuture<Boolean> sweep() {
+        return parts().connector()
+                .run(Script.SWEEP, new String[0], reply -> reply.get(0).equals("1"));
+    }
+
+    @Override
+    public boolean deliversWakeUps() {
+        return parts().subscription().isLive();
+    }
+
+    @Override
+    public void reconnect() {
+        var unused = parts().connector().drop();
+    }
+
+    @Override
+    public void close() {
+        Parts open = parts;
+        if (open != null) {
+            open.connector().close();
+        }
+    }
+
+    private Parts parts() {
+        return Objects.requireNonNull(parts, "The store is not open");
+    }
+}

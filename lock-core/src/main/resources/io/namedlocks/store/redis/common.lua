@@ -1,0 +1,30 @@
+-- Starts every script. A namespace is four keys under one hash tag, none with a time to live:
+--   STATE     hash: the epoch, the counter, "k<key>" records, "l<node>" lease ends, "w<node>" write numbers.
+--             They share a key so that no record or lease can be lost without the epoch.
+--   INDEX     sorted by text: "k<key>" for scans, "n<node> k<key>" for sweeps, "a<node> <number>k<key>" alerts.
+--   LEASES    nodes by the end of their lease. A node stays until all that it left is swept.
+--   EXPIRIES  "k<key>" by the earliest expiry in its record.
+local STATE, INDEX, LEASES, EXPIRIES = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
+local call, find, sub, match, format = redis.call, string.find, string.sub, string.match, string.format
+
+-- Lua's own conversion of a number to text keeps only 14 digits.
+local DIGITS = '%.0f'
+
+local clock = call('TIME')
+local now = clock[1] * 1000 + math.floor(clock[2] / 1000)
+
+-- unpack takes about 8,000 values, so long lists go in slices.
+local SLICE = 4000
+
+local function call_sliced(command, key, list)
+  for from = 1, #list, SLICE do
+    call(command, key, unpack(list, from, math.min(from + SLICE - 1, #list)))
+  end
+end
+
+local function get_fields(fields)
+  if #fields == 0 then return {} end
+  local values = call('HMGET', STATE, unpack(fields, 1, math.min(SLICE, #fields)))
+  for i = SLICE + 1, #fields do values[i] = call('HGET', STATE, fields[i]) end
+  return values
+end

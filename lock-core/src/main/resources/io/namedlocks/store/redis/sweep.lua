@@ -1,0 +1,50 @@
+-- Ends leases that have run out, and cleans a bounded number of records. Reply: "1" if there is more to do.
+local LIMIT = 250
+local state = call('HMGET', STATE, 'counter', 'pause')
+if not state[1] or tonumber(state[2]) > now then return {'0'} end
+counter = tonumber(state[1])
+
+local ended, fields, listed = {}, {}, {}
+local function visit(field)
+  if not listed[field] then
+    listed[field] = true
+    fields[#fields + 1] = field
+  end
+end
+
+local due = call('ZRANGEBYSCORE', LEASES, '-inf', now, 'LIMIT', 0, LIMIT)
+for _, node in ipairs(due) do
+  ended[node] = true
+  call('HDEL', STATE, 'l' .. node, 'w' .. node)
+end
+local room = LIMIT
+for _, node in ipairs(due) do
+  if room == 0 then break end
+  local owned = call('ZRANGEBYLEX', INDEX, '[n' .. node .. ' ', '(n' .. node .. '!', 'LIMIT', 0, room)
+  call_sliced('ZREM', INDEX, owned)
+  for _, member in ipairs(owned) do visit(sub(member, #node + 3)) end
+  room = room - #owned
+  if room > 0 then
+    call('ZREMRANGEBYLEX', INDEX, '[a' .. node .. ' ', '(a' .. node .. '!')
+    call('ZREM', LEASES, node)
+  end
+end
+local expired = call('ZRANGEBYSCORE', EXPIRIES, '-inf', now, 'LIMIT', 0, LIMIT)
+call_sliced('ZREM', EXPIRIES, expired)
+for _, field in ipairs(expired) do visit(field) end
+
+for i, record in ipairs(get_fields(fields)) do
+  local _, before = split(record)
+  if before then
+    local nodes = {}
+    local after = string.gsub(before, ';[^@]+@([^,]+),%+?!?([^=]*)[^;]*', function(node, expiry)
+      if ended[node] or (expiry ~= '' and tonumber(expiry) <= now) then
+        nodes[node] = true
+        return ''
+      end
+    end)
+    if after ~= before then wake_next(fields[i], save(fields[i], before, after, nil, nodes), '-') end
+  end
+end
+if #fields > 0 then commit() end
+return {(room == 0 or #due == LIMIT or #expired == LIMIT) and '1' or '0'}

@@ -1,0 +1,55 @@
+package io.namedlocks.store.redis;
+
+import static io.namedlocks.store.StoreNode.soon;
+
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.cluster.RedisClusterClient;
+import io.namedlocks.store.LockStore;
+import io.namedlocks.store.StoreNode;
+import io.namedlocks.testservers.RedisCluster;
+import io.namedlocks.testservers.RedisServer;
+import java.time.Duration;
+import java.util.UUID;
+
+/** Stores on the test servers. All share one set of I/O threads. */
+public final class TestRedis {
+    static final RedisClient CLIENT = RedisClient.create();
+
+    private TestRedis() {}
+
+    public static LockStore store(String uri) {
+        return RedisLockStore.of(CLIENT, RedisURI.create(uri));
+    }
+
+    public static LockStore store(RedisCluster cluster) {
+        return RedisLockStore.of(RedisClusterClient.create(
+                CLIENT.getResources(),
+                cluster.servers().stream()
+                        .map(node -> RedisURI.create(node.uri().replace("//", "//" + RedisCluster.PASSWORD + "@")))
+                        .toList()));
+    }
+
+    /** Begins a namespace's epoch under a very short lease, so that a test on a young server need not sit out a long one. */
+    public static void skipFirstPause(LockStore store, String namespace) {
+        try (StoreNode node = new StoreNode(store, namespace, Duration.ofMillis(1))) {
+            soon().until(() -> node.join().isZero());
+            StoreNode.get(store.leave(node.id()));
+            node.sweep();
+        }
+    }
+
+    static String namespace() {
+        return "t-" + UUID.randomUUID();
+    }
+
+    static String stateKey(String namespace) {
+        return new Keyspace(namespace).state;
+    }
+
+    /** How often the server has run a command, in scripts too. */
+    static long calls(RedisServer server, String command) {
+        String stats = server.info("cmdstat_" + command);
+        return stats.isEmpty() ? 0 : Long.parseLong(stats.replaceAll("^calls=(\\d+),.*", "$1"));
+    }
+}
