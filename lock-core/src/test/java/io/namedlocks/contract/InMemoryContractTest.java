@@ -1,0 +1,9 @@
+package io.namedlocks.contract;
+
+class InMemoryContractTest extends RegistryContract {
+
+    @Override
+    protected Nodes newNodes() {
+        return Nodes.inMemory();
+    }
+}

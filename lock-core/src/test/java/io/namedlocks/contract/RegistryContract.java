@@ -1,0 +1,46 @@
+package io.namedlocks.contract;
+
+import org.junit.jupiter.api.Nested;
+
+/**
+ * The rules that every registry keeps, one nested class a topic. A shared store extends {@link StoreContract}, which
+ * adds the topics that need one.
+ */
+public abstract class RegistryContract {
+
+    /** The nodes of one test, which share nothing with those of any other. */
+    protected abstract Nodes newNodes();
+
+    @Nested
+    class Queueing extends QueueingTopic {}
+
+    @Nested
+    class Bodies extends BodiesTopic {}
+
+    @Nested
+    class Withdrawal extends WithdrawalTopic {}
+
+    @Nested
+    class Loss extends LossTopic {}
+
+    @Nested
+    class Naming extends NamingTopic {}
+
+    @Nested
+    class Reentry extends ReentryTopic {}
+
+    @Nested
+    class Deadlock extends DeadlockTopic {}
+
+    @Nested
+    class SeveralNames extends SeveralNamesTopic {}
+
+    @Nested
+    class Async extends AsyncTopic {}
+
+    @Nested
+    class Inspection extends InspectionTopic {}
+
+    @Nested
+    class Shutdown extends ShutdownTopic {}
+}
