@@ -37,6 +37,11 @@ public final class Request implements LockRequest {
         return new Request(options, Names.ordered(others));
     }
 
+    /** The names, without duplicates, in the order in which they are taken. */
+    public List<String> names() {
+        return names;
+    }
+
     private Request with(Consumer<Options> change) {
         return new Request(options.with(change), names);
     }
