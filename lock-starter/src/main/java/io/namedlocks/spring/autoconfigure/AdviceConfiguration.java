@@ -1,0 +1,59 @@
+package io.namedlocks.spring.autoconfigure;
+
+import io.namedlocks.spring.internal.advice.LockAdvisor;
+import io.namedlocks.spring.internal.declared.LockCatalog;
+import io.namedlocks.spring.internal.tx.TransactionRules;
+import org.springframework.aop.config.AopConfigUtils;
+import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.support.BeanDefinitionRegistry;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
+import org.springframework.context.annotation.Role;
+import org.springframework.core.env.Environment;
+import org.springframework.core.type.AnnotationMetadata;
+
+/**
+ * The advice and the transaction rules. These beans are made before ordinary ones may be, so their methods are static
+ * and ask for none. Without AspectJ, an advisor is applied only if it has the infrastructure role.
+ */
+@Configuration(proxyBeanMethods = false)
+@Import(AdviceConfiguration.AutoProxying.class)
+final class AdviceConfiguration {
+    AdviceConfiguration() {}
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static LockCatalog namedLockCatalog(ConfigurableListableBeanFactory beans, Environment environment) {
+        return new LockCatalog(beans, environment);
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static LockAdvisor namedLockAdvisor(LockCatalog catalog, ConfigurableListableBeanFactory beans) {
+        return new LockAdvisor(catalog, beans);
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = "org.springframework.transaction.PlatformTransactionManager")
+    static final class TransactionsConfiguration {
+        TransactionsConfiguration() {}
+
+        @Bean
+        @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+        static TransactionRules namedLockTransactionRules() {
+            return new TransactionRules();
+        }
+    }
+
+    /** Boot makes no proxies under {@code spring.aop.auto=false}. That must not turn the locks off. */
+    static final class AutoProxying implements ImportBeanDefinitionRegistrar {
+        @Override
+        public void registerBeanDefinitions(AnnotationMetadata metadata, BeanDefinitionRegistry registry) {
+            AopConfigUtils.registerAutoProxyCreatorIfNecessary(registry);
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package io.namedlocks.spring.autoconfigure;
+
+import io.namedlocks.NamedLockRegistry;
+import io.namedlocks.internal.engine.Names;
+import io.namedlocks.spring.NamedLocksProperties;
+import io.namedlocks.spring.NamedLocksProperties.Store;
+import io.namedlocks.spring.internal.Engines;
+import io.namedlocks.spring.internal.SetupException;
+import io.namedlocks.store.LockStore;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.cloud.CloudPlatform;
+import org.springframework.core.env.Environment;
+import org.springframework.util.ObjectUtils;
+import org.springframework.util.StringUtils;
+
+/** Builds the registry that the settings ask for. It never falls back to memory. */
+final class RegistryFactory {
+    private static final Log LOG = LogFactory.getLog(NamedLocksAutoConfiguration.class);
+
+    private RegistryFactory() {}
+
+    static NamedLockRegistry create(
+            NamedLocksProperties properties, ObjectProvider<LockStore> stores, Environment environment) {
+        NamedLockRegistry.Builder builder = NamedLockRegistry.builder();
+        set("timeout", properties.timeout(), builder::timeout);
+        set("lease", properties.lease(), builder::lease);
+        set("node-name", properties.nodeName(), builder::nodeName);
+        set("namespace", properties.namespace(), builder::namespace);
+        set("shutdown-grace", properties.shutdownGrace(), builder::shutdownGrace);
+        set("max-waiters", properties.maxWaiters(), builder::maxWaiters);
+
+        Store chosen = properties.store();
+        LockStore store = chosen == Store.MEMORY ? null : stores.getIfAvailable();
+        if (store == null) {
+            requireMemoryIsMeant(chosen, environment);
+            LOG.info("Named locks use the memory store, which covers this JVM only."
+                    + " To lock across processes, set named-locks.store to redis or jdbc.");
+            return builder.build();
+        }
+        String storeName = chosen == null ? store.getClass().getName() : nameOf(chosen);
+        if (!StringUtils.hasLength(properties.namespace())) {
+            throw new SetupException(
+                    "Named locks use the " + storeName + " store, but named-locks.namespace is not set.",
+                    "Set named-locks.namespace, to the same value in all applications that must exclude each other.");
+        }
+        NamedLockRegistry registry = builder.store(store).build();
+        LOG.info("Named locks use the " + storeName + " store, in namespace '" + properties.namespace() + "', as node "
+                + Names.quote(Engines.of(registry).nodeName()) + ".");
+        return registry;
+    }
+
+    private static void requireMemoryIsMeant(@Nullable Store chosen, Environment environment) {
+        if (chosen == Store.MEMORY) {
+            return;
+        }
+        if (chosen != null) {
+            throw new SetupException(
+                    "named-locks.store is " + nameOf(chosen) + ", but the application has nothing to connect with.",
+                    chosen == Store.REDIS
+                            ? "Add spring-boot-starter-data-redis, and set spring.data.redis.* to the server."
+                            : "Add spring-boot-starter-jdbc and a driver, and set spring.datasource.* to the database.");
+        }
+        CloudPlatform platform = CloudPlatform.getActive(environment);
+        if (platform != null && platform != CloudPlatform.NONE) {
+            throw new SetupException(
+                    "named-locks.store is not set, and the application runs on " + platform + ", where it is likely to"
+                            + " have several instances. The default store would lock within each JVM only.",
+                    "Set named-locks.store to redis or jdbc, or to memory if one JVM is all that the locks must cover.");
+        }
+    }
+
+    private static <T> void set(String property, @Nullable T value, Consumer<T> setter) {
+        try {
+            if (!ObjectUtils.isEmpty(value)) {
+                setter.accept(Objects.requireNonNull(value));
+            }
+        } catch (IllegalArgumentException failure) {
+            throw new SetupException(
+                    "named-locks." + property + " is not valid: " + failure.getMessage() + ".",
+                    "Correct named-locks." + property + "."
+                            + (value instanceof Duration
+                                    ? " Write the unit, as in 15s: a bare number means milliseconds."
+                                    : ""),
+                    failure);
+        }
+    }
+
+    private static String nameOf(Store store) {
+        return store.name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,86 @@
+package io.namedlocks.spring.internal.advice;
+
+import io.namedlocks.Attempt;
+import io.namedlocks.HeldLock;
+import io.namedlocks.internal.engine.Request;
+import io.namedlocks.spring.internal.declared.DeclaredLock;
+import io.namedlocks.spring.internal.declared.Returns;
+import io.namedlocks.spring.internal.tx.WholeBody;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import org.aopalliance.intercept.MethodInterceptor;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.ClassUtils;
+
+/** Waits for the lock on the calling thread, and runs the method there. */
+final class BlockingCalls implements MethodInterceptor {
+    private final LockedMethod method;
+    private final boolean ifAvailable;
+    private final boolean awaitsFuture;
+    private final Class<?> resultType;
+    private final @Nullable String transactionName;
+
+    BlockingCalls(LockedMethod method) {
+        DeclaredLock declared = method.declared;
+        this.method = method;
+        this.ifAvailable = declared.ifAvailable();
+        this.awaitsFuture = declared.returns() == Returns.AWAITED_FUTURE;
+        this.resultType = (awaitsFuture ? declared.returnType().getGeneric() : declared.returnType()).toClass();
+        this.transactionName =
+                method.transactional ? ClassUtils.getQualifiedMethodName(declared.method(), declared.beanType()) : null;
+    }
+
+    @Override
+    @SuppressWarnings("NullAway") // it does not see that a body's result may be null
+    public @Nullable Object invoke(MethodInvocation call) throws Throwable {
+        Request request = method.requestFor(call);
+        if (request == null) {
+            return call.proceed();
+        } else if (!ifAvailable) {
+            return request.call(lock -> run(call, lock));
+        }
+        Attempt<@Nullable Object> attempt = request.callIfAvailable(lock -> run(call, lock));
+        if (!attempt.skipped()) {
+            return attempt.value();
+        }
+        Object skipped = method.skipped(resultType, request);
+        return awaitsFuture ? CompletableFuture.completedFuture(skipped) : skipped;
+    }
+
+    private @Nullable Object run(MethodInvocation call, HeldLock lock) throws Throwable {
+        Object result = transactionName == null ? call.proceed() : WholeBody.proceed(call, lock, transactionName);
+        if (awaitsFuture) {
+            await((Future<?>) result);
+        } else if (resultType == Object.class && result != null && isUnfinished(result)) {
+            throw new IllegalStateException(
+                    method.declared.owner() + " returned a " + result.getClass().getName()
+                            + ", whose work would go on without the lock. Declare the return type as CompletionStage, Mono or"
+                            + " Flux, or return a finished result.");
+        }
+        return result;
+    }
+
+    private static boolean isUnfinished(Object result) {
+        return Returns.isLazy(result.getClass()) && !(result instanceof Future<?> future && future.isDone());
+    }
+
+    /** An interrupt does not stop the future's work, so it must not end the hold. */
+    private static void await(@Nullable Future<?> future) {
+        boolean interrupted = false;
+        while (future != null && !future.isDone()) {
+            try {
+                future.get();
+            } catch (InterruptedException e) {
+                interrupted = true;
+            } catch (ExecutionException | CancellationException theCallerSeesIt) {
+                break;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

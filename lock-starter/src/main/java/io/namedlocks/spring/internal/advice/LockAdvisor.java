@@ -1,0 +1,108 @@
+package io.namedlocks.spring.internal.advice;
+
+import io.namedlocks.NamedLockRegistry;
+import io.namedlocks.internal.engine.Engine;
+import io.namedlocks.spring.internal.Engines;
+import io.namedlocks.spring.internal.Present;
+import io.namedlocks.spring.internal.declared.DeclaredLock;
+import io.namedlocks.spring.internal.declared.LockCatalog;
+import io.namedlocks.spring.internal.tx.TransactionRules;
+import java.lang.reflect.Method;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import org.aopalliance.aop.Advice;
+import org.aopalliance.intercept.MethodInterceptor;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.Pointcut;
+import org.springframework.aop.PointcutAdvisor;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.core.Ordered;
+import org.springframework.core.task.TaskDecorator;
+
+/**
+ * Puts the lock around annotated methods. Its order is just outside that of transactions and caching, and well inside
+ * that of method security. {@code @Async} and {@code @Retryable} put themselves outside all advisor beans.
+ */
+public final class LockAdvisor implements PointcutAdvisor, MethodInterceptor, Ordered, SmartInitializingSingleton {
+    public static final int ORDER = LOWEST_PRECEDENCE - 1;
+
+    private final LockCatalog catalog;
+    private final ConfigurableListableBeanFactory beans;
+    private final Pointcut pointcut;
+    private final Map<Class<?>, Map<Method, MethodInterceptor>> bound = new ConcurrentHashMap<>();
+
+    /** The registry is looked up at the first call, because advisors are made before ordinary beans may be. */
+    public LockAdvisor(LockCatalog catalog, ConfigurableListableBeanFactory beans) {
+        this.catalog = catalog;
+        this.beans = beans;
+        this.pointcut = new LockPointcut(catalog, lock -> true);
+    }
+
+    @Override
+    public @Nullable Object invoke(MethodInvocation invocation) throws Throwable {
+        Class<?> type = Objects.requireNonNull(invocation.getThis()).getClass();
+        Map<Method, MethodInterceptor> methods = bound.get(type);
+        MethodInterceptor interceptor = methods == null ? null : methods.get(invocation.getMethod());
+        if (interceptor == null) {
+            interceptor = bind(invocation.getMethod(), type);
+            bound.computeIfAbsent(type, key -> new ConcurrentHashMap<>()).put(invocation.getMethod(), interceptor);
+        }
+        return interceptor.invoke(invocation);
+    }
+
+    private MethodInterceptor bind(Method method, Class<?> type) {
+        DeclaredLock lock = Objects.requireNonNull(catalog.find(method, type), method::toString);
+        LockedMethod locked = new LockedMethod(lock, engine(), catalog.isTransactional(lock));
+        return switch (lock.returns()) {
+            case VALUE, AWAITED_FUTURE -> new BlockingCalls(locked);
+            case STAGE ->
+                new StageCalls(
+                        locked,
+                        beans.getBeanProvider(TaskDecorator.class)
+                                .orderedStream()
+                                .toList());
+            case MONO, FLUX -> ReactiveCalls.of(locked);
+        };
+    }
+
+    private Engine engine() {
+        Engine engine = Engines.of(beans.getBean(NamedLockRegistry.class));
+        if (Present.TRANSACTIONS) {
+            TransactionRules.applyTo(
+                    engine); // A ready-made singleton or a parent's bean has missed the post-processor.
+        }
+        return engine;
+    }
+
+    @Override
+    public void afterSingletonsInstantiated() {
+        List<LockCatalog.Entry> entries = catalog.entries();
+        if (!entries.isEmpty()) {
+            engine();
+        }
+        for (LockCatalog.Entry entry : entries) {
+            if (catalog.wasInitialized(entry.bean()) && beans.containsSingleton(entry.bean())) {
+                ProxyCheck.verify(entry, beans.getBean(entry.bean()));
+            }
+        }
+    }
+
+    @Override
+    public Pointcut getPointcut() {
+        return pointcut;
+    }
+
+    @Override
+    public Advice getAdvice() {
+        return this;
+    }
+
+    @Override
+    public int getOrder() {
+        return ORDER;
+    }
+}

@@ -1,0 +1,91 @@
+package io.namedlocks.spring.internal.advice;
+
+import io.namedlocks.Attempt;
+import io.namedlocks.LockUnavailableException;
+import io.namedlocks.internal.engine.Engine;
+import io.namedlocks.internal.engine.Messages;
+import io.namedlocks.internal.engine.Names;
+import io.namedlocks.internal.engine.Request;
+import io.namedlocks.spring.internal.declared.DeclaredLock;
+import io.namedlocks.spring.internal.declared.NameTemplate;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.ProxyMethodInvocation;
+import org.springframework.aop.interceptor.ExposeInvocationInterceptor;
+
+/** A declared lock with its options built once, which makes the request of each call. */
+final class LockedMethod {
+    final DeclaredLock declared;
+    final Engine engine;
+    final boolean transactional;
+    private final NameTemplate[] templates;
+    private final Request options;
+
+    LockedMethod(DeclaredLock declared, Engine engine, boolean transactional) {
+        this.declared = declared;
+        this.engine = engine;
+        this.transactional = transactional;
+        this.templates = declared.templates().toArray(NameTemplate[]::new);
+        Request request = engine.request("unnamed")
+                .mode(declared.mode())
+                .label(declared.label())
+                .owner(declared.owner())
+                .interruptOnLoss(declared.interruptOnLoss());
+        Duration timeout = declared.timeout();
+        if (timeout != null) {
+            request = timeout.equals(DeclaredLock.FOREVER) ? request.waitForever() : request.timeout(timeout);
+        }
+        this.options = declared.maxHold() == null ? request : request.maxHold(declared.maxHold());
+    }
+
+    /** The call's request, or null if it has no names. */
+    @Nullable
+    Request requestFor(MethodInvocation call) {
+        try {
+            List<String> names = templates[0].names(call.getThis(), call.getArguments());
+            for (int i = 1; i < templates.length; i++) {
+                names = new ArrayList<>(names);
+                names.addAll(templates[i].names(call.getThis(), call.getArguments()));
+            }
+            if (names.size() == 1) {
+                return options.forName(names.get(0));
+            }
+            return names.isEmpty() ? null : options.forNames(names);
+        } catch (IllegalArgumentException badName) {
+            throw new IllegalArgumentException(declared.owner() + " was not called. " + badName.getMessage(), badName);
+        }
+    }
+
+    /** What a skipped call gives in place of a result of this type. */
+    @Nullable
+    Object skipped(Class<?> type, Request request) {
+        if (type == void.class || type == Void.class) {
+            return null;
+        } else if (type == Optional.class) {
+            return Optional.empty();
+        } else if (type == OptionalInt.class) {
+            return OptionalInt.empty();
+        } else if (type == OptionalLong.class) {
+            return OptionalLong.empty();
+        } else if (type == OptionalDouble.class) {
+            return OptionalDouble.empty();
+        } else if (type == Attempt.class) {
+            return Attempt.skip();
+        }
+        List<String> names = request.names();
+        throw new LockUnavailableException(declared.owner() + " was skipped, because it could not have lock "
+                + (names.size() == 1 ? Messages.describe(engine, names.get(0)) : Names.quote(names)));
+    }
+
+    /** Goes on with a call later, on any thread and any number of times. Inner aspects find it as the current one. */
+    static @Nullable Object proceedLater(MethodInvocation call) throws Throwable {
+        return ExposeInvocationInterceptor.INSTANCE.invoke(((ProxyMethodInvocation) call).invocableClone());
+    }
+}

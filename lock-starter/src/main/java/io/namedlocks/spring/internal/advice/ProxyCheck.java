@@ -1,0 +1,64 @@
+package io.namedlocks.spring.internal.advice;
+
+import io.namedlocks.internal.engine.Names;
+import io.namedlocks.spring.internal.declared.DeclaredLock;
+import io.namedlocks.spring.internal.declared.LockCatalog;
+import io.namedlocks.spring.internal.declared.Returns;
+import io.namedlocks.spring.internal.tx.TransactionalMethods;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.springframework.aop.Advisor;
+import org.springframework.aop.framework.Advised;
+import org.springframework.aop.framework.AopProxyUtils;
+import org.springframework.aop.support.AopUtils;
+import org.springframework.aop.target.SingletonTargetSource;
+
+/** Makes sure that a finished bean's calls do reach the lock. */
+final class ProxyCheck {
+    private ProxyCheck() {}
+
+    static void verify(LockCatalog.Entry entry, Object bean) {
+        DeclaredLock lock = entry.lock();
+        List<Advisor> advisors = new ArrayList<>();
+        for (Object layer = bean; layer instanceof Advised proxy; layer = AopProxyUtils.getSingletonTarget(layer)) {
+            if (proxy.getTargetSource() instanceof SingletonTargetSource) {
+                advisors.addAll(List.of(proxy.getAdvisors()));
+            } else {
+                return;
+            }
+        }
+        if (advisors.isEmpty() && !lock.beanType().isInstance(bean)) {
+            return; // Another library has wrapped the bean, and what is inside can't be seen.
+        }
+        if (advisors.stream().noneMatch(LockAdvisor.class::isInstance)) {
+            throw lock.refuse(
+                    "the bean " + Names.quote(entry.bean())
+                            + " was not proxied. That happens to an @Aspect, an advisor,"
+                            + " a BeanPostProcessor, and to any bean that a BeanPostProcessor depends on.",
+                    "Move the method to an ordinary bean, and inject that into post-processors with @Lazy or an ObjectProvider.");
+        }
+        if (!lock.onType() && AopUtils.isJdkDynamicProxy(bean) && !isExposed(lock, bean)) {
+            throw lock.refuse(
+                    "the bean has a JDK proxy, and none of its interfaces has this method.",
+                    "Add the method to an interface, or set spring.aop.proxy-target-class=true.");
+        }
+        if (lock.returns() == Returns.STAGE
+                && entry.transactional()
+                && advisors.stream()
+                        .takeWhile(advisor -> !(advisor instanceof LockAdvisor))
+                        .anyMatch(advisor -> TransactionalMethods.isTransactionAdvice(advisor))) {
+            throw lock.refuse(
+                    "the transaction advice is ordered outside the lock, so it would begin on the caller's thread, and"
+                            + " this method would run on another one without it.",
+                    "Leave the order of @EnableTransactionManagement at its default, or add @Async to the method.");
+        }
+    }
+
+    private static boolean isExposed(DeclaredLock lock, Object proxy) {
+        return Arrays.stream(proxy.getClass().getInterfaces())
+                .flatMap(type -> Arrays.stream(type.getMethods()))
+                .anyMatch(method ->
+                        AopUtils.getMostSpecificMethod(method, lock.beanType()).equals(lock.method()));
+    }
+}

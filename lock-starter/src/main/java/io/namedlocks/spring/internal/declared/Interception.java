@@ -1,0 +1,74 @@
+package io.namedlocks.spring.internal.declared;
+
+import io.namedlocks.spring.internal.SetupException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.stream.Stream;
+import org.springframework.beans.factory.DisposableBean;
+import org.springframework.beans.factory.InitializingBean;
+import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.core.annotation.MergedAnnotations;
+import org.springframework.util.ClassUtils;
+
+/** Refuses the methods whose calls never pass through a proxy. */
+final class Interception {
+    private static final List<String> LIFECYCLE_ANNOTATIONS =
+            List.of("jakarta.annotation.PostConstruct", "jakarta.annotation.PreDestroy");
+
+    private Interception() {}
+
+    static void checkPossible(Method method, Class<?> beanType, boolean onType) {
+        if (Proxy.isProxyClass(beanType)) {
+            return;
+        }
+        int modifiers = method.getModifiers();
+        int obstacle = modifiers & (Modifier.PRIVATE | Modifier.STATIC | Modifier.FINAL);
+        if (obstacle != 0) {
+            throw new SetupException(
+                    "it is " + Modifier.toString(obstacle) + ", so a proxy can't intercept it.",
+                    "Make it a public instance method that is not final (in Kotlin: open), and call it from another bean.");
+        }
+        if (Modifier.isFinal(beanType.getModifiers()) && ClassUtils.getAllInterfacesForClass(beanType).length == 0) {
+            throw new SetupException(
+                    "its class is final, so it can't be proxied.",
+                    "Take final off the class (in Kotlin: make it open).");
+        }
+        if (!onType
+                && !Modifier.isPublic(modifiers)
+                && !Modifier.isProtected(modifiers)
+                && !method.getDeclaringClass().getPackageName().equals(beanType.getPackageName())) {
+            throw new SetupException(
+                    "it is package-private in another package than " + beanType.getName()
+                            + ", so a proxy can't intercept it.",
+                    "Make it public.");
+        }
+        if (!onType && isLifecycleCallback(method, beanType)) {
+            throw lifecycleCallback();
+        }
+    }
+
+    private static boolean isLifecycleCallback(Method method, Class<?> beanType) {
+        return LIFECYCLE_ANNOTATIONS.stream().anyMatch(MergedAnnotations.from(method)::isPresent)
+                || Stream.of(InitializingBean.class, DisposableBean.class)
+                        .anyMatch(callback ->
+                                callback.isAssignableFrom(beanType) && ClassUtils.hasMethod(callback, method));
+    }
+
+    /** Refuses an annotated method that the bean's definition names as its init or destroy method. */
+    static void checkNotCallback(DeclaredLock lock, BeanDefinition definition) {
+        String name = lock.method().getName();
+        if (!lock.onType()
+                && lock.method().getParameterCount() == 0
+                && (name.equals(definition.getInitMethodName()) || name.equals(definition.getDestroyMethodName()))) {
+            throw DeclaredLock.refuse(lock.method(), lifecycleCallback());
+        }
+    }
+
+    private static SetupException lifecycleCallback() {
+        return new SetupException(
+                "it is a lifecycle callback, which Spring calls on the bean itself and not on its proxy.",
+                "Use @EventListener(ApplicationReadyEvent.class) or ContextClosedEvent instead, or take the lock with the NamedLockRegistry.");
+    }
+}

@@ -1,0 +1,136 @@
+package io.namedlocks.spring.internal.declared;
+
+import io.namedlocks.LockMode;
+import io.namedlocks.internal.engine.Names;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.expression.EvaluationException;
+
+/** A parsed template, which turns a call into lock names. Values are joined as text and never evaluated. */
+public final class NameTemplate {
+    /** Literal text, an argument or an expression. */
+    @FunctionalInterface
+    interface Value {
+        @Nullable
+        Object of(@Nullable Object target, @Nullable Object[] arguments);
+    }
+
+    record Part(String source, Value value) {}
+
+    private final String text;
+    private final LockMode mode;
+    private final Part[] parts;
+
+    NameTemplate(String text, LockMode mode, List<Part> parts) {
+        this.text = text;
+        this.mode = mode;
+        this.parts = parts.toArray(Part[]::new);
+    }
+
+    /** The template, with its properties resolved. */
+    public String text() {
+        return text;
+    }
+
+    public LockMode mode() {
+        return mode;
+    }
+
+    /**
+     * One name, or one for each element of the part that is a collection.
+     *
+     * @throws IllegalArgumentException if a part has no text that is the same for equal values
+     */
+    public List<String> names(@Nullable Object target, @Nullable Object[] arguments) {
+        String before = "";
+        String after = "";
+        List<String> elements = null;
+        for (Part part : parts) {
+            Object value = valueOf(part, target, arguments);
+            Collection<?> several = value instanceof String || value instanceof Number ? null : elementsOf(value);
+            if (several == null && elements == null) {
+                before = before.isEmpty() ? textOf(part, value) : before.concat(textOf(part, value));
+            } else if (several == null) {
+                after = after.concat(textOf(part, value));
+            } else if (elements == null) {
+                elements =
+                        several.stream().map(element -> textOf(part, element)).toList();
+            } else {
+                throw refuse(part, "is a second collection, and only one part may be one");
+            }
+        }
+        return elements == null ? List.of(before) : between(before, elements, after);
+    }
+
+    private static List<String> between(String before, List<String> elements, String after) {
+        return elements.stream().map(element -> before + element + after).toList();
+    }
+
+    private @Nullable Object valueOf(Part part, @Nullable Object target, @Nullable Object[] arguments) {
+        try {
+            return part.value().of(target, arguments);
+        } catch (EvaluationException failure) {
+            throw new IllegalArgumentException(describe(part, "failed: " + failure.getSimpleMessage()), failure);
+        }
+    }
+
+    private static @Nullable Collection<?> elementsOf(@Nullable Object value) {
+        if (value instanceof Object[] array) {
+            return Arrays.asList(array);
+        }
+        return value instanceof Collection<?> collection ? collection : null;
+    }
+
+    private String textOf(Part part, @Nullable Object value) {
+        if (value instanceof String string) {
+            return string;
+        } else if (value instanceof Long || value instanceof Integer) {
+            return value.toString();
+        } else if (value == null) {
+            throw refuse(part, "is null or has a null element");
+        } else if (value instanceof Enum<?> constant) {
+            return constant.name();
+        } else if (value instanceof Optional<?> optional) {
+            return textOf(part, optional.orElseThrow(() -> refuse(part, "is an empty Optional")));
+        } else if (value.getClass().isArray() || value instanceof Collection) {
+            throw refuse(
+                    part,
+                    "is or contains a " + value.getClass().getSimpleName()
+                            + ", which has no text of its own. Use a flat collection for several names, or encode it as a string");
+        }
+        String shown = value.toString();
+        if (shown == null || isIdentity(value, shown)) {
+            throw refuse(
+                    part,
+                    "is a " + value.getClass().getName()
+                            + ", which has no toString() of its own, so equal values would not share a lock. Use its id");
+        }
+        return shown;
+    }
+
+    /** Goes by the text, because the proxy of an entity has a {@code toString} that only passes on {@code Object}'s. */
+    private static boolean isIdentity(Object value, String shown) {
+        int at = shown.lastIndexOf('@');
+        if (at < 0 || !shown.chars().skip(at + 1L).allMatch(HexFormat::isHexDigit)) {
+            return false;
+        }
+        for (Class<?> type = value.getClass(); type != null; type = type.getSuperclass()) {
+            if (type.getName().length() == at && shown.startsWith(type.getName())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private IllegalArgumentException refuse(Part part, String why) {
+        return new IllegalArgumentException(describe(part, why));
+    }
+
+    private String describe(Part part, String why) {
+        return "In the lock name " + Names.quote(text) + ", " + part.source() + " " + why;
+    }
+}

@@ -1,0 +1,104 @@
+package io.namedlocks.spring.internal.declared;
+
+import io.namedlocks.Attempt;
+import io.namedlocks.spring.internal.Present;
+import io.namedlocks.spring.internal.SetupException;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import org.springframework.core.ResolvableType;
+
+/** When a method's work ends, going by its return type. Optional libraries' types are known by name only. */
+public enum Returns {
+    /** When it returns. */
+    VALUE,
+    /** When its {@code CompletionStage} completes. */
+    STAGE,
+    /** When its {@code Future} completes, for which {@code @Async} has a thread wait in any case. */
+    AWAITED_FUTURE,
+    /** When the subscription to its {@code Mono} ends. */
+    MONO,
+    /** When the subscription to its {@code Flux} or {@code Publisher} ends. */
+    FLUX;
+
+    /** Types whose instances, of whatever class, do their work after they are returned. */
+    private static final Set<String> LAZY = Set.of(
+            "java.util.concurrent.CompletionStage",
+            "java.util.concurrent.Future",
+            "java.util.concurrent.Flow$Publisher",
+            "java.util.stream.BaseStream",
+            "java.util.Iterator",
+            "java.util.Spliterator",
+            "org.reactivestreams.Publisher",
+            "org.springframework.web.context.request.async.DeferredResult",
+            "org.springframework.web.context.request.async.WebAsyncTask",
+            "org.springframework.web.servlet.mvc.method.annotation.ResponseBodyEmitter",
+            "org.springframework.web.servlet.mvc.method.annotation.StreamingResponseBody",
+            "io.reactivex.rxjava3.core.CompletableSource",
+            "io.reactivex.rxjava3.core.MaybeSource",
+            "io.reactivex.rxjava3.core.ObservableSource",
+            "io.reactivex.rxjava3.core.SingleSource",
+            "io.smallrye.mutiny.Uni",
+            "kotlin.sequences.Sequence",
+            "kotlinx.coroutines.Job",
+            "kotlinx.coroutines.flow.Flow");
+
+    /** Lazy when declared as such. An ordinary class may well implement one. */
+    private static final Set<Class<?>> TASKS = Set.of(Callable.class, Runnable.class, Supplier.class);
+
+    private static final Set<String> WRAPPERS = Set.of(
+            Optional.class.getName(),
+            Attempt.class.getName(),
+            "org.springframework.http.HttpEntity",
+            "org.springframework.http.ResponseEntity");
+
+    private static final ClassValue<Boolean> IS_LAZY = new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+            return LAZY.contains(type.getName())
+                    || (type.getSuperclass() != null && get(type.getSuperclass()))
+                    || Arrays.stream(type.getInterfaces()).anyMatch(this::get);
+        }
+    };
+
+    static Returns of(Method method, ResolvableType type, boolean async) {
+        if (Arrays.stream(method.getParameterTypes())
+                .anyMatch(parameter -> parameter.getName().equals("kotlin.coroutines.Continuation"))) {
+            throw new SetupException(
+                    "it is a Kotlin suspend function, whose work would go on after the lock is released.",
+                    "Return a Mono instead, as with mono { ... }.");
+        }
+        Class<?> raw = type.toClass();
+        Returns returns = switch (raw.getName()) {
+            case "java.util.concurrent.CompletableFuture" -> async ? AWAITED_FUTURE : STAGE;
+            case "java.util.concurrent.CompletionStage" -> STAGE;
+            case "java.util.concurrent.Future" -> async ? AWAITED_FUTURE : VALUE;
+            case "reactor.core.publisher.Mono" -> MONO;
+            case "reactor.core.publisher.Flux" -> FLUX;
+            case "org.reactivestreams.Publisher" -> Present.REACTOR ? FLUX : VALUE;
+            default -> VALUE;
+        };
+        ResolvableType result = returns == VALUE ? type : type.getGeneric();
+        while (WRAPPERS.contains(result.toClass().getName())) {
+            result = result.getGeneric();
+        }
+        if (isLazy(result.toClass()) || TASKS.contains(result.toClass())) {
+            throw new SetupException(
+                    "it returns " + type + ", whose work would go on after the lock is released.",
+                    "Return a finished result such as a List, or else a CompletionStage, Mono or Flux of one.");
+        }
+        return returns;
+    }
+
+    /** Whether instances of the class do their work after they are returned. */
+    public static boolean isLazy(Class<?> type) {
+        return IS_LAZY.get(type);
+    }
+
+    public boolean isReactive() {
+        return this == MONO || this == FLUX;
+    }
+}

@@ -1,0 +1,141 @@
+package io.namedlocks.spring.internal.tx;
+
+import io.namedlocks.HeldLock;
+import io.namedlocks.LockLostException;
+import io.namedlocks.internal.engine.Hold;
+import io.namedlocks.internal.engine.KeptHold;
+import io.namedlocks.internal.engine.ThreadHolds;
+import io.namedlocks.internal.engine.Transactions;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+/**
+ * One physical transaction, with the holds that are kept for it. Savepoints share it; a suspended parent has its own.
+ *
+ * <p>It is the first synchronization in each phase. So {@code afterCommit} callbacks, such as a transaction-aware cache's
+ * writes, still run under the locks, and {@code afterCompletion} callbacks, such as transactional event listeners, find
+ * them released.
+ */
+final class LockedTransaction implements Transactions.Transaction, TransactionSynchronization {
+    private static final ThreadLocal<@Nullable LockedTransaction> CURRENT = new ThreadLocal<>();
+
+    private final List<KeptHold> kept = new ArrayList<>();
+    private final Set<Hold> shielded = new HashSet<>();
+    private final @Nullable HeldLock wholeBody;
+    private boolean committed;
+    private volatile boolean over;
+
+    private LockedTransaction(@Nullable HeldLock wholeBody) {
+        this.wholeBody = wholeBody;
+    }
+
+    static LockedTransaction begin(@Nullable HeldLock wholeBody) {
+        LockedTransaction transaction = new LockedTransaction(wholeBody);
+        TransactionSynchronizationManager.registerSynchronization(transaction);
+        CURRENT.set(transaction);
+        return transaction;
+    }
+
+    /** This thread's transaction, unless it has none or that has committed and released. */
+    static @Nullable LockedTransaction current() {
+        if (!TransactionSynchronizationManager.isSynchronizationActive()
+                || !TransactionSynchronizationManager.isActualTransactionActive()) {
+            return null;
+        }
+        LockedTransaction transaction = CURRENT.get();
+        if (transaction == null || transaction.over) {
+            return begin(null); // Its manager is not a bean, so nobody heard it begin.
+        }
+        return transaction.committed && transaction.kept.isEmpty() ? null : transaction;
+    }
+
+    @Override
+    public void enlist(KeptHold hold) {
+        kept.add(hold);
+    }
+
+    /** Holds off loss interrupts until the end, and throws if a lock that covers this transaction is lost. */
+    void checkLocks() {
+        shield();
+        for (Hold hold : shielded) {
+            hold.checkNotLost();
+        }
+    }
+
+    boolean hasLocks() {
+        return !shielded.isEmpty();
+    }
+
+    private void shield() {
+        ThreadHolds.scopes().forEach(this::shield);
+        for (KeptHold hold : kept) {
+            if (hold.isKept()) {
+                shield(hold.hold());
+            }
+        }
+    }
+
+    private void shield(Hold hold) {
+        if (shielded.add(hold)) {
+            try {
+                hold.commitStarting();
+            } catch (LockLostException reportedByCheckLocks) {
+                // The other holds must be shielded too, and a rollback must go on.
+            }
+        }
+    }
+
+    @Override
+    public int getOrder() {
+        return HIGHEST_PRECEDENCE;
+    }
+
+    @Override
+    public void suspend() {
+        CURRENT.set(null);
+        if (committed) {
+            release(); // An afterCommit callback starts a transaction of its own, which may need the same lock.
+        }
+    }
+
+    @Override
+    public void resume() {
+        CURRENT.set(this);
+    }
+
+    @Override
+    public void beforeCommit(boolean readOnly) {
+        checkLocks();
+    }
+
+    /** An interrupt can break a rollback as it can a commit. */
+    @Override
+    public void beforeCompletion() {
+        shield();
+    }
+
+    @Override
+    public void afterCommit() {
+        committed = true;
+    }
+
+    @Override
+    public void afterCompletion(int status) {
+        over = true;
+        if (equals(CURRENT.get())) {
+            CURRENT.set(null);
+        }
+        release();
+        shielded.forEach(hold -> hold.commitEnded(status == STATUS_COMMITTED && hold.equals(wholeBody)));
+    }
+
+    private void release() {
+        KeptHold.endAll(kept);
+        kept.clear();
+    }
+}
