@@ -54,6 +54,14 @@ public final class Names {
         return text;
     }
 
+    /** As {@link #checkText}, and refuses text that is only white space. */
+    public static String checkNotBlank(@Nullable String text, String what) {
+        if (text == null || text.isBlank()) {
+            throw new IllegalArgumentException(what + " must not be null, empty or blank");
+        }
+        return checkText(text, what);
+    }
+
     /** Checks the names, drops duplicates, and puts them in the order in which every node takes them. */
     static List<String> ordered(Collection<String> names) {
         TreeSet<String> ordered = new TreeSet<>();
