@@ -4,6 +4,7 @@ import io.namedlocks.internal.RegistryBuilder;
 import io.namedlocks.store.LockStore;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 
 /**
@@ -61,7 +62,30 @@ public interface NamedLockRegistry extends AutoCloseable {
     void assertHeld(String name);
 
     /**
-     * Refuses new requests, aborts waiters, lets other threads' holds finish within the grace period, releases, and
+     * Stands for election as the one lasting leader of this name, and returns at once. Candidates are elected in the order
+     * in which they stood. An election's name follows the rules for lock names, but never collides with a lock's.
+     *
+     * @throws LockAbortedException if the registry is closed
+     */
+    Leadership elect(String name, LeadershipListener listener);
+
+    /** As {@link #elect(String, LeadershipListener)}, for a caller that asks {@link Leadership#isLeader()} instead. */
+    default Leadership elect(String name) {
+        return elect(name, (leadership, term) -> {});
+    }
+
+    /** The leader of an election, on any node, as the store has it. Its {@link LockInfo#token()} is the term. */
+    Optional<LockInfo> leader(String name);
+
+    /**
+     * Ends a leader's term, on any node. It is told, and goes to the back of the queue.
+     *
+     * @return false if that is not the present term
+     */
+    boolean evictLeader(String name, long term);
+
+    /**
+     * Hands over leaderships, refuses new requests, aborts waiters, lets other threads' holds finish within the grace period, releases, and
      * closes the store's connections. Closing again does nothing.
      */
     @Override

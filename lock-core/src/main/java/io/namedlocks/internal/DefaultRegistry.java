@@ -1,5 +1,8 @@
 package io.namedlocks.internal;
 
+import io.namedlocks.Leadership;
+import io.namedlocks.LeadershipListener;
+import io.namedlocks.LockInfo;
 import io.namedlocks.LockSnapshot;
 import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.internal.cluster.ClusterTable;
@@ -7,7 +10,9 @@ import io.namedlocks.internal.cluster.StoreStatus;
 import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.internal.engine.Names;
 import io.namedlocks.internal.engine.Request;
+import io.namedlocks.internal.leaders.Elections;
 import io.namedlocks.internal.records.Records;
+import io.namedlocks.internal.rounds.Rounds;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,12 +26,14 @@ public final class DefaultRegistry implements NamedLockRegistry {
     private final Engine engine;
     private final Records records;
     private final Duration shutdownGrace;
+    private final Elections elections;
     private final AtomicBoolean closing = new AtomicBoolean();
 
     DefaultRegistry(Engine engine, Records records, Duration shutdownGrace) {
         this.records = records;
         this.engine = engine;
         this.shutdownGrace = shutdownGrace;
+        this.elections = new Elections(engine, shutdownGrace);
     }
 
     /** The engine, for listeners, transactions, this node's activity and paged queries. */
@@ -37,6 +44,16 @@ public final class DefaultRegistry implements NamedLockRegistry {
     /** The records that documents and rounds are kept in. */
     public Records records() {
         return records;
+    }
+
+    /** This node's candidates, and the cluster's elections. */
+    public Elections elections() {
+        return elections;
+    }
+
+    /** The maker of rounds, and the cluster's last ones. */
+    public Rounds rounds() {
+        return new Rounds(engine, records);
     }
 
     /** How this node stands with its store; empty if it has none. */
@@ -75,8 +92,24 @@ public final class DefaultRegistry implements NamedLockRegistry {
     }
 
     @Override
+    public Leadership elect(String name, LeadershipListener listener) {
+        return elections.elect(name, listener);
+    }
+
+    @Override
+    public Optional<LockInfo> leader(String name) {
+        return elections.leader(name);
+    }
+
+    @Override
+    public boolean evictLeader(String name, long term) {
+        return elections.evict(name, term);
+    }
+
+    @Override
     public void close() {
         if (closing.compareAndSet(false, true)) {
+            elections.close();
             engine.stopTaking();
             engine.drain(shutdownGrace);
             records.close();

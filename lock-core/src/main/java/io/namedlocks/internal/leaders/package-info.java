@@ -1,0 +1,5 @@
+/** Lasting leaders, each the holder of a reserved lock. */
+@NullMarked
+package io.namedlocks.internal.leaders;
+
+import org.jspecify.annotations.NullMarked;
