@@ -1,0 +1,5 @@
+/** The dining philosophers, on real locks. */
+@NullMarked
+package io.namedlocks.sample.dinner;
+
+import org.jspecify.annotations.NullMarked;
