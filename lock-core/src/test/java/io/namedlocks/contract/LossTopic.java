@@ -101,8 +101,13 @@ abstract class LossTopic extends Topic {
         assertThat(done(onThread("body", () -> {
                     assertThatThrownBy(() -> request.run(lock -> {
                                 Thread.currentThread().interrupt();
-                                thief.acquireAsync().join().close();
-                                lock.lost().toCompletableFuture().join();
+                                var stolen = thief.acquireAsync();
+                                // join() would lower the flag for as long as it parks.
+                                while (!stolen.isDone()
+                                        || !lock.lost().toCompletableFuture().isDone()) {
+                                    Thread.onSpinWait();
+                                }
+                                stolen.join().close();
                             }))
                             .isInstanceOf(LockLostException.class);
                     return Thread.interrupted();
