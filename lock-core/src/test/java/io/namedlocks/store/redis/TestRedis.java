@@ -8,13 +8,16 @@ import io.lettuce.core.cluster.RedisClusterClient;
 import io.namedlocks.store.LockStore;
 import io.namedlocks.store.StoreNode;
 import io.namedlocks.testservers.RedisCluster;
-import io.namedlocks.testservers.RedisServer;
 import java.time.Duration;
+import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 
 /** Stores on the test servers. All share one set of I/O threads. */
 public final class TestRedis {
     static final RedisClient CLIENT = RedisClient.create();
+    private static final Map<String, Boolean> BEGUN = new ConcurrentHashMap<>();
 
     private TestRedis() {}
 
@@ -33,10 +36,19 @@ public final class TestRedis {
     /** Begins a namespace's epoch under a very short lease, so that a test on a young server need not sit out a long one. */
     public static void skipFirstPause(LockStore store, String namespace) {
         try (StoreNode node = new StoreNode(store, namespace, Duration.ofMillis(1))) {
-            soon().until(() -> node.join().isZero());
+            soon().ignoreExceptions().until(() -> node.join().isZero());
             StoreNode.get(store.leave(node.id()));
             node.sweep();
         }
+    }
+
+    /** A store from the supplier, for a namespace whose first pause has been skipped. */
+    static LockStore ready(Supplier<LockStore> stores, String namespace) {
+        BEGUN.computeIfAbsent(namespace, absent -> {
+            skipFirstPause(stores.get(), namespace);
+            return true;
+        });
+        return stores.get();
     }
 
     static String namespace() {
@@ -45,11 +57,5 @@ public final class TestRedis {
 
     static String stateKey(String namespace) {
         return new Keyspace(namespace).state;
-    }
-
-    /** How often the server has run a command, in scripts too. */
-    static long calls(RedisServer server, String command) {
-        String stats = server.info("cmdstat_" + command);
-        return stats.isEmpty() ? 0 : Long.parseLong(stats.replaceAll("^calls=(\\d+),.*", "$1"));
     }
 }

@@ -1,0 +1,12 @@
+package io.namedlocks.store.redis;
+
+import io.namedlocks.contract.StoreContract;
+import io.namedlocks.store.LockStore;
+import io.namedlocks.testservers.RedisCluster;
+
+class RedisClusterContractTest extends StoreContract {
+    @Override
+    protected LockStore newStore(String namespace) {
+        return TestRedis.ready(() -> TestRedis.store(RedisCluster.shared()), namespace);
+    }
+}

@@ -1,0 +1,70 @@
+package io.namedlocks.store.redis;
+
+import static io.namedlocks.store.StoreNode.soon;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.namedlocks.HeldLock;
+import io.namedlocks.NamedLockRegistry;
+import io.namedlocks.testservers.RedisServer;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** What locks cost, as the server counts it. */
+class RedisCostTest extends RedisFixture {
+    private final RedisServer redis = own(RedisServer.started());
+
+    @BeforeEach
+    void skipFirstPause() {
+        TestRedis.skipFirstPause(TestRedis.store(redis.uri()), namespace);
+    }
+
+    @Test
+    void aFreeNameCostsTwoRoundTripsAndNineCommandsInsideThem() {
+        NamedLockRegistry locks = registry(TestRedis.store(redis.uri()), LONG_LEASE);
+        locks.request("warm-up").run(lock -> {});
+        redis.cli("CONFIG", "RESETSTAT");
+
+        for (int i = 0; i < 500; i++) {
+            locks.request("k" + i).run(lock -> {});
+        }
+
+        String stats = redis.cli("INFO", "commandstats");
+        long renewals = calls(stats, "zremrangebylex"); // no other script runs it here
+        assertThat(calls(stats, "evalsha") - renewals).isEqualTo(1000);
+        assertThat(calls(stats, "eval")).isZero();
+        assertThat(calls(stats, "info")).isEqualTo(2 * renewals);
+        assertThat(List.of("time", "hmget", "hset", "hdel", "zadd", "zrem").stream()
+                        .mapToLong(command -> calls(stats, command))
+                        .sum())
+                .isEqualTo(9 * 500 + 4 * renewals);
+    }
+
+    @Test
+    void aNodeHasThreeConnectionsAndOneSubscriptionHoweverManyNamesItAwaits() {
+        NamedLockRegistry holder = registry(TestRedis.store(redis.uri()), LONG_LEASE);
+        NamedLockRegistry waiter = registry(TestRedis.store(redis.uri()), LONG_LEASE);
+        List<HeldLock> held = IntStream.range(0, 300)
+                .mapToObj(i -> holder.request("k" + i).acquire())
+                .toList();
+        List<CompletableFuture<HeldLock>> waits = IntStream.range(0, 300)
+                .mapToObj(i -> waiter.request("k" + i).acquireAsync())
+                .toList();
+        soon().until(() -> holder.query().pending().size() == 300);
+
+        assertThat(redis.info("connected_clients")).as("with redis-cli").isEqualTo("7");
+        assertThat(redis.info("pubsub_channels")).isEqualTo("2");
+
+        held.forEach(HeldLock::close);
+        waits.forEach(wait -> wait.join().close());
+    }
+
+    private static long calls(String stats, String command) {
+        return stats.lines()
+                .filter(line -> line.startsWith("cmdstat_" + command + ":"))
+                .mapToLong(line -> Long.parseLong(line.replaceAll("^.*?calls=(\\d+),.*", "$1")))
+                .sum();
+    }
+}

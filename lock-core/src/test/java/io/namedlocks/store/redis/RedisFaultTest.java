@@ -1,0 +1,107 @@
+package io.namedlocks.store.redis;
+
+import static io.namedlocks.store.StoreNode.soon;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.namedlocks.HeldLock;
+import io.namedlocks.LockStoreException;
+import io.namedlocks.NamedLockRegistry;
+import io.namedlocks.testservers.RedisServer;
+import io.namedlocks.testservers.TcpProxy;
+import java.time.Duration;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Whole registries on a Redis that fails. */
+class RedisFaultTest extends RedisFixture {
+    private static final Duration LEASE = Duration.ofMillis(1500);
+
+    private final RedisServer redis = own(RedisServer.started());
+
+    @BeforeEach
+    void skipFirstPause() {
+        TestRedis.skipFirstPause(TestRedis.store(redis.uri()), namespace);
+    }
+
+    private Load load(Duration lease) {
+        Load load = own(
+                new Load(registry(TestRedis.store(redis.uri()), lease), registry(TestRedis.store(redis.uri()), lease)));
+        load.awaitProgress(1);
+        return load;
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"FLUSHALL", "restart", "restart from a snapshot"})
+    void aLossOfDataUnderLoadGivesNoTwoHoldersAndNoFallingToken(String loss) {
+        if (loss.endsWith("snapshot")) {
+            redis.cli("SAVE");
+        }
+        Load load = load(LEASE);
+        int holders = load.holdersOfKeptName();
+
+        if (loss.startsWith("restart")) {
+            redis.restart();
+        } else {
+            redis.cli(loss);
+        }
+
+        load.awaitProgress(holders + 1);
+    }
+
+    @Test
+    void flushingTheScriptsUnderLoadCostsNoLock() {
+        Load load = load(Duration.ofSeconds(10));
+
+        for (int i = 0; i < 3; i++) {
+            redis.cli("SCRIPT", "FLUSH");
+            load.awaitProgress(1);
+        }
+
+        assertThat(load.holdersOfKeptName()).isOne();
+    }
+
+    @Test
+    void withRedisDownARequestFailsByItsDeadlineAndTheNodeRecovers() {
+        failsAndRecovers(redis.uri(), redis::kill, redis::start);
+    }
+
+    @Test
+    void withRedisHangingARequestFailsByItsDeadlineAndTheNodeRecovers() {
+        failsAndRecovers(redis.uri(), redis::freeze, redis::thaw);
+    }
+
+    @Test
+    void aNodeLeavesSocketsThatHaveGoneSilentAndKeepsItsLock() {
+        TcpProxy network = own(TcpProxy.to(redis.port()));
+        NamedLockRegistry locks =
+                registry(TestRedis.store("redis://127.0.0.1:" + network.port()), Duration.ofSeconds(6));
+        HeldLock kept = own(locks.request("kept").acquire());
+
+        network.blackHole();
+        network.restore();
+
+        locks.request("k").run(lock -> {});
+        assertThat(kept.isHeld()).isTrue();
+        assertThat(locks.query().held()).hasSize(1);
+    }
+
+    private void failsAndRecovers(String uri, Runnable fault, Runnable mend) {
+        NamedLockRegistry locks = registry(TestRedis.store(uri), LEASE);
+        long token = locks.request("k").call(HeldLock::token);
+        fault.run();
+
+        long start = System.nanoTime();
+        assertThatThrownBy(
+                        () -> locks.request("k").timeout(Duration.ofMillis(500)).run(lock -> {}))
+                .isInstanceOf(LockStoreException.class);
+        assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(Duration.ofMillis(2500));
+        assertThatThrownBy(() -> locks.request("k").runIfAvailable(lock -> {})).isInstanceOf(LockStoreException.class);
+
+        mend.run();
+        soon().ignoreExceptions().until(() -> locks.request("k").call(HeldLock::token) > token);
+        soon().ignoreExceptions().until(() -> locks.query().held().isEmpty());
+    }
+}
