@@ -1,0 +1,245 @@
+package io.namedlocks.spring.redis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lettuce.core.AbstractRedisClient;
+import io.namedlocks.NamedLockRegistry;
+import io.namedlocks.spring.autoconfigure.NamedLocksAutoConfiguration;
+import io.namedlocks.store.LockStore;
+import io.namedlocks.store.StoreSetupException;
+import io.namedlocks.testservers.Ports;
+import io.namedlocks.testservers.Programs;
+import io.namedlocks.testservers.RedisCluster;
+import io.namedlocks.testservers.RedisSentinels;
+import io.namedlocks.testservers.RedisServer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.autoconfigure.ssl.SslAutoConfiguration;
+import org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration;
+import org.springframework.boot.data.redis.autoconfigure.DataRedisConnectionDetails;
+import org.springframework.boot.test.context.FilteredClassLoader;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+
+class RedisLockStoreAutoConfigurationTest {
+    private static final String STATE = "named-locks:{shop}:state";
+    private static final RedisServer REDIS = RedisServer.started("--requirepass", "secret");
+
+    private final ApplicationContextRunner withoutRedis = new ApplicationContextRunner()
+            .withConfiguration(
+                    AutoConfigurations.of(NamedLocksAutoConfiguration.class, RedisLockStoreAutoConfiguration.class))
+            .withPropertyValues("named-locks.store=Redis", "named-locks.namespace=shop", "named-locks.lease=2s");
+    private final ApplicationContextRunner runner = withoutRedis.withConfiguration(
+            AutoConfigurations.of(DataRedisAutoConfiguration.class, SslAutoConfiguration.class));
+
+    @AfterAll
+    static void stopRedis() {
+        REDIS.close();
+    }
+
+    private ApplicationContextRunner with(String... settings) {
+        return runner.withPropertyValues(
+                Stream.of(settings).map(each -> "spring.data.redis." + each).toArray(String[]::new));
+    }
+
+    private ApplicationContextRunner at(int port) {
+        return with("host=127.0.0.1", "port=" + port);
+    }
+
+    private static void assertLocksIn(RedisServer server, int database, ApplicationContextRunner runner) {
+        runner.run(context -> {
+            String record = context.getBean(NamedLockRegistry.class)
+                    .request("draft")
+                    .call(lock -> server.cli("-n", "" + database, "HVALS", STATE));
+            assertThat(record).containsPattern("(?m)^1:\\d+;");
+        });
+    }
+
+    private static void assertRefused(ApplicationContextRunner runner, String... said) {
+        runner.run(context -> assertThat(
+                        Stream.iterate(context.getStartupFailure(), cause -> cause != null, Throwable::getCause))
+                .filteredOn(StoreSetupException.class::isInstance)
+                .singleElement()
+                .satisfies(failure -> assertThat(failure).hasMessageContainingAll(said)));
+    }
+
+    @Test
+    void theStoreUsesTheApplicationsUserPasswordAndDatabase() {
+        REDIS.cli("ACL", "SETUSER", "app", "on", ">word", "~*", "&*", "+@all");
+
+        assertLocksIn(
+                REDIS,
+                4,
+                with("host=127.0.0.1", "port=" + REDIS.port(), "username=app", "password=word", "database=4"));
+    }
+
+    @Test
+    void itPublishesNeitherAFactoryNorAClientAndOutlivesAStoppedContext() {
+        with("url=redis://:secret@127.0.0.1:" + REDIS.port(), "client-name=shop-1")
+                .run(context -> {
+                    assertThat(context)
+                            .getBeanNames(RedisConnectionFactory.class)
+                            .containsOnly("redisConnectionFactory");
+                    assertThat(context).doesNotHaveBean(AbstractRedisClient.class);
+
+                    context.stop();
+                    context.start();
+
+                    context.getBean(NamedLockRegistry.class).request("draft").run(lock -> {});
+                    assertThat(REDIS.cli("CLIENT", "LIST").lines())
+                            .filteredOn(line -> line.contains("name=shop-1"))
+                            .hasSize(3);
+                });
+        assertThat(REDIS.cli("CLIENT", "LIST")).doesNotContain("name=shop-1");
+    }
+
+    @Test
+    void connectionDetailsAreFollowed() {
+        assertLocksIn(
+                REDIS, 5, runner.withBean(DataRedisConnectionDetails.class, () -> new DataRedisConnectionDetails() {
+                    @Override
+                    public String getPassword() {
+                        return "secret";
+                    }
+
+                    @Override
+                    public Standalone getStandalone() {
+                        return Standalone.of(REDIS.host(), REDIS.port(), 5);
+                    }
+                }));
+    }
+
+    @Test
+    void theApplicationsOwnFactoryIsFollowed() {
+        RedisStandaloneConfiguration server = new RedisStandaloneConfiguration(REDIS.host(), REDIS.port());
+        server.setPassword("secret");
+
+        assertLocksIn(
+                REDIS, 0, runner.withBean(RedisConnectionFactory.class, () -> new LettuceConnectionFactory(server)));
+    }
+
+    @Test
+    void ofAStaticPrimaryAndReplicasTheFirstIsUsed() {
+        assertLocksIn(REDIS, 0, with("masterreplica.nodes=127.0.0.1:" + REDIS.port(), "password=secret"));
+    }
+
+    @Test
+    void sentinelsAreFollowed() {
+        try (RedisSentinels group = RedisSentinels.started("secret")) {
+            group.sentinels().forEach(sentinel -> sentinel.cli("ACL", "SETUSER", "watcher", "on", ">eye", "+@all"));
+
+            assertLocksIn(
+                    group.first(),
+                    2,
+                    with(
+                            "sentinel.master=" + RedisSentinels.MASTER,
+                            "sentinel.nodes=" + group.nodes(),
+                            "sentinel.username=watcher",
+                            "sentinel.password=eye",
+                            "password=secret",
+                            "database=2"));
+        }
+    }
+
+    @Test
+    void aClusterIsFoundFromOneOfItsNodes() {
+        RedisCluster cluster = RedisCluster.shared();
+        RedisServer owner = cluster.primaryOf(STATE);
+        RedisServer other = cluster.servers().get((cluster.servers().indexOf(owner) + 1) % 3);
+
+        assertLocksIn(owner, 0, with("cluster.nodes=127.0.0.1:" + other.port(), "password=" + RedisCluster.PASSWORD));
+    }
+
+    @Test
+    void tlsUsesTheSslBundleAndRefusesAnUnknownCertificate(@TempDir Path files) {
+        String key = files.resolve("key.pem").toString();
+        String certificate = files.resolve("certificate.pem").toString();
+        List<String> openssl = new ArrayList<>(List.of(Programs.find("openssl").toString(), "req", "-x509", "-nodes"));
+        openssl.addAll(List.of("-newkey", "rsa:2048", "-keyout", key, "-out", certificate, "-subj", "/CN=redis"));
+        openssl.addAll(List.of("-addext", "subjectAltName=IP:127.0.0.1"));
+        Programs.run(openssl);
+        int port = Ports.free();
+        try (RedisServer server = RedisServer.started(
+                "--tls-port",
+                "" + port,
+                "--tls-key-file",
+                key,
+                "--tls-cert-file",
+                certificate,
+                "--tls-ca-cert-file",
+                certificate)) {
+            assertLocksIn(
+                    server,
+                    0,
+                    at(port).withPropertyValues(
+                                    "spring.data.redis.ssl.bundle=redis",
+                                    "spring.ssl.bundle.pem.redis.keystore.private-key=file:" + key,
+                                    "spring.ssl.bundle.pem.redis.keystore.certificate=file:" + certificate,
+                                    "spring.ssl.bundle.pem.redis.truststore.certificate=file:" + certificate));
+
+            assertRefused(at(port).withPropertyValues("spring.data.redis.ssl.enabled=true"), "PKIX", "TLS");
+        }
+    }
+
+    @Test
+    void aWrongPasswordStopsTheStartUp() {
+        assertRefused(
+                at(REDIS.port()).withPropertyValues("spring.data.redis.password=wrong"), "spring.data.redis.password");
+    }
+
+    @Test
+    void anUnsafeEvictionPolicyStopsTheStartUp() {
+        try (RedisServer cache = RedisServer.started("--maxmemory-policy", "allkeys-lru")) {
+            assertRefused(at(cache.port()), "allkeys-lru", "noeviction");
+        }
+    }
+
+    @Test
+    void aMissingNamespaceStopsTheStartUp() {
+        at(REDIS.port())
+                .withPropertyValues("named-locks.namespace=")
+                .run(context -> assertThat(context).getFailure().hasStackTraceContaining("named-locks.namespace"));
+    }
+
+    @Test
+    void jedisStopsTheStartUp() {
+        assertRefused(
+                at(REDIS.port()).withPropertyValues("spring.data.redis.client-type=jedis"),
+                "JedisConnectionFactory",
+                "client-type to lettuce");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"io.lettuce", "org.springframework.data.redis"})
+    void aMissingLibraryStopsTheStartUp(String hidden) {
+        assertRefused(
+                withoutRedis.withClassLoader(new FilteredClassLoader(hidden)),
+                hidden,
+                "spring-boot-starter-data-redis");
+    }
+
+    @Test
+    void aMissingConnectionFactoryStopsTheStartUp() {
+        assertRefused(withoutRedis, "no RedisConnectionFactory");
+    }
+
+    @Test
+    void anotherStoreOrTheApplicationsOwnRegistryNeedsNoRedis() {
+        withoutRedis
+                .withPropertyValues("named-locks.store=memory")
+                .run(context -> assertThat(context).doesNotHaveBean(LockStore.class));
+        withoutRedis
+                .withBean(NamedLockRegistry.class, NamedLockRegistry::inMemory)
+                .run(context -> assertThat(context).hasNotFailed());
+    }
+}
