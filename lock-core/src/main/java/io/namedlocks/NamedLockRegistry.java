@@ -1,5 +1,7 @@
 package io.namedlocks;
 
+import io.namedlocks.documents.DocumentLockListener;
+import io.namedlocks.documents.DocumentLocks;
 import io.namedlocks.internal.RegistryBuilder;
 import io.namedlocks.store.LockStore;
 import java.time.Duration;
@@ -61,6 +63,9 @@ public interface NamedLockRegistry extends AutoCloseable {
      */
     void assertHeld(String name);
 
+    /** The check-outs that are kept on this registry's store. */
+    DocumentLocks documents();
+
     /**
      * Stands for election as the one lasting leader of this name, and returns at once. Candidates are elected in the order
      * in which they stood. An election's name follows the rules for lock names, but never collides with a lock's.
@@ -119,6 +124,15 @@ public interface NamedLockRegistry extends AutoCloseable {
 
         /** Adds a listener. */
         Builder listener(LockListener listener);
+
+        /** Turns document locks on or off. They are on by default. */
+        Builder documentsEnabled(boolean enabled);
+
+        /** Sets the expiry of document locks that ask for none, as {@code expiresAfter} does. By default they have none. */
+        Builder documentExpiry(Duration expiry);
+
+        /** Adds a listener for document locks. */
+        Builder documentListener(DocumentLockListener listener);
 
         /**
          * Builds the registry and opens its store.

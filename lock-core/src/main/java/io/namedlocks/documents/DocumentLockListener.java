@@ -1,5 +1,7 @@
 package io.namedlocks.documents;
 
+import java.util.List;
+
 /** Hears what happens to document locks on this node, from any thread. What it throws is logged and goes no further. */
 @FunctionalInterface
 public interface DocumentLockListener {
@@ -10,7 +12,23 @@ public interface DocumentLockListener {
         /** {@code write}. */
         WRITE,
         /** {@code unlock}. */
-        UNLOCK
+        UNLOCK;
+
+        /** The ways in which it can end. */
+        public List<Outcome> outcomes() {
+            return switch (this) {
+                case LOCK ->
+                    List.of(
+                            Outcome.ACQUIRED,
+                            Outcome.RENEWED,
+                            Outcome.PROVISIONAL,
+                            Outcome.REFUSED,
+                            Outcome.CHANGED,
+                            Outcome.ERROR);
+                case WRITE -> List.of(Outcome.SAVED, Outcome.REFUSED, Outcome.CHANGED, Outcome.ERROR);
+                case UNLOCK -> List.of(Outcome.RELEASED, Outcome.BROKEN, Outcome.FREE, Outcome.REFUSED, Outcome.ERROR);
+            };
+        }
     }
 
     /** How a call ended. */

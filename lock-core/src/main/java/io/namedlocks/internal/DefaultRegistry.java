@@ -7,6 +7,7 @@ import io.namedlocks.LockSnapshot;
 import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.internal.cluster.ClusterTable;
 import io.namedlocks.internal.cluster.StoreStatus;
+import io.namedlocks.internal.documents.DefaultDocumentLocks;
 import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.internal.engine.Names;
 import io.namedlocks.internal.engine.Request;
@@ -25,13 +26,15 @@ import java.util.concurrent.atomic.AtomicBoolean;
 public final class DefaultRegistry implements NamedLockRegistry {
     private final Engine engine;
     private final Records records;
+    private final DefaultDocumentLocks documents;
     private final Duration shutdownGrace;
     private final Elections elections;
     private final AtomicBoolean closing = new AtomicBoolean();
 
-    DefaultRegistry(Engine engine, Records records, Duration shutdownGrace) {
+    DefaultRegistry(Engine engine, Records records, DefaultDocumentLocks documents, Duration shutdownGrace) {
         this.records = records;
         this.engine = engine;
+        this.documents = documents;
         this.shutdownGrace = shutdownGrace;
         this.elections = new Elections(engine, shutdownGrace);
     }
@@ -107,11 +110,18 @@ public final class DefaultRegistry implements NamedLockRegistry {
     }
 
     @Override
+    public DefaultDocumentLocks documents() {
+        return documents;
+    }
+
+    @Override
     public void close() {
         if (closing.compareAndSet(false, true)) {
             elections.close();
             engine.stopTaking();
+            documents.stopTaking();
             engine.drain(shutdownGrace);
+            documents.close();
             records.close();
             engine.scheduler().close();
         }

@@ -2,7 +2,10 @@ package io.namedlocks.internal;
 
 import io.namedlocks.LockListener;
 import io.namedlocks.NamedLockRegistry;
+import io.namedlocks.documents.DocumentLockListener;
+import io.namedlocks.documents.DocumentLockOptions;
 import io.namedlocks.internal.cluster.ClusterTable;
+import io.namedlocks.internal.documents.DefaultDocumentLocks;
 import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.internal.engine.LocalTable;
 import io.namedlocks.internal.engine.LockTable;
@@ -30,6 +33,9 @@ public final class RegistryBuilder implements NamedLockRegistry.Builder {
     private static final AtomicInteger CLUSTER_NODES = new AtomicInteger();
 
     private final List<LockListener> listeners = new ArrayList<>();
+    private final List<DocumentLockListener> documentListeners = new ArrayList<>();
+    private boolean documentsEnabled = true;
+    private DocumentLockOptions documentDefaults = DocumentLockOptions.defaults();
     private @Nullable LockStore store;
     private @Nullable String namespace;
     private @Nullable String nodeName;
@@ -105,6 +111,24 @@ public final class RegistryBuilder implements NamedLockRegistry.Builder {
         return this;
     }
 
+    @Override
+    public RegistryBuilder documentsEnabled(boolean enabled) {
+        this.documentsEnabled = enabled;
+        return this;
+    }
+
+    @Override
+    public RegistryBuilder documentExpiry(Duration expiry) {
+        this.documentDefaults = documentDefaults.expiresAfter(expiry);
+        return this;
+    }
+
+    @Override
+    public RegistryBuilder documentListener(DocumentLockListener listener) {
+        documentListeners.add(Objects.requireNonNull(listener, "listener"));
+        return this;
+    }
+
     /** Replaces real time, for tests. */
     public RegistryBuilder scheduler(Scheduler scheduler) {
         this.scheduler = scheduler;
@@ -136,7 +160,10 @@ public final class RegistryBuilder implements NamedLockRegistry.Builder {
     private DefaultRegistry assemble(String node, Scheduler timer, LockTable table, Records records) {
         Engine engine = new Engine(node, timeout, maxWaiters, timer, executor, table);
         listeners.forEach(engine::addListener);
-        return new DefaultRegistry(engine, records, shutdownGrace);
+        DefaultDocumentLocks documents = new DefaultDocumentLocks(
+                engine, records, documentsEnabled, documentDefaults.expiry().orElse(null));
+        documentListeners.forEach(documents::addListener);
+        return new DefaultRegistry(engine, records, documents, shutdownGrace);
     }
 
     /** {@code pid@host}, with a number for each further registry of this process. */

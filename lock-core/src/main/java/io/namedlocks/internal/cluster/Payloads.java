@@ -2,11 +2,10 @@ package io.namedlocks.internal.cluster;
 
 import io.namedlocks.LockInfo;
 import io.namedlocks.LockMode;
+import io.namedlocks.internal.records.Base64Text;
 import io.namedlocks.store.Entry;
 import io.namedlocks.store.StoreRecord;
-import java.nio.charset.StandardCharsets;
 import java.time.Instant;
-import java.util.Base64;
 
 /**
  * The stored form of a queue entry. The first character is the format's version.
@@ -82,10 +81,10 @@ final class Payloads {
     }
 
     static String encode(String text) {
-        return Base64.getUrlEncoder().withoutPadding().encodeToString(text.getBytes(StandardCharsets.UTF_8));
+        return Base64Text.encode(text);
     }
 
     static String decode(String encoded) {
-        return new String(Base64.getUrlDecoder().decode(encoded), StandardCharsets.UTF_8);
+        return Base64Text.decode(encoded);
     }
 }

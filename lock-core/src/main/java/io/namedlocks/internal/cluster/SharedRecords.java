@@ -3,6 +3,7 @@ package io.namedlocks.internal.cluster;
 import io.namedlocks.LockStoreException;
 import io.namedlocks.internal.records.Records;
 import io.namedlocks.store.Edit;
+import io.namedlocks.store.Entry;
 import io.namedlocks.store.ReadReply;
 import io.namedlocks.store.WriteReply;
 import java.time.Duration;
@@ -87,7 +88,16 @@ final class SharedRecords implements Records {
 
         @Override
         public @Nullable Edit nextEdit(Session session) {
-            return pending.contains(this) ? edit : null;
+            if (!pending.contains(this)) {
+                return null;
+            }
+            List<Entry> puts = edit.puts().stream()
+                    .map(put -> put.node().equals(THIS_NODE)
+                            ? new Entry(
+                                    put.id(), session.id, put.stamp(), put.together(), put.expiresAt(), put.payload())
+                            : put)
+                    .toList();
+            return new Edit(edit.key(), edit.expectedVersion(), edit.removals(), puts, edit.alerts());
         }
 
         @Override

@@ -16,6 +16,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -317,6 +318,14 @@ public final class Hold implements HeldLock, LockUse {
 
     // Release
 
+    /**
+     * Sets the one step to start when the first name is let go for good: after every re-entry and the transaction that
+     * keeps it, lost or not. The step must neither block nor fail. The release waits for its future.
+     */
+    public void onRelease(Supplier<CompletableFuture<Void>> step) {
+        Objects.requireNonNull(takerOf(name())).ties().lastStep = step;
+    }
+
     /** Keeps the names until {@link #unpin}. Returns false if they are not held. */
     boolean pin() {
         for (int now = state; (now & PHASE) == HELD; now = state) {
@@ -355,8 +364,9 @@ public final class Hold implements HeldLock, LockUse {
         if (after >= PIN || (after & CLOSED) == 0) {
             return null;
         }
-        CompletableFuture<Void> confirmed = removeTickets();
         Ties known = ties;
+        Supplier<CompletableFuture<Void>> lastStep = known == null ? null : known.lastStep;
+        CompletableFuture<Void> confirmed = Futures.both(lastStep == null ? null : lastStep.get(), removeTickets());
         if (known != null) {
             confirmed = Futures.both(confirmed, known.untie(this));
         }

@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What only some holds need: a failure, a loss, a timer, a transaction, and links made by re-entry. */
@@ -20,6 +21,9 @@ final class Ties {
     Map<String, Hold> joined = Map.of();
 
     volatile @Nullable KeptHold kept;
+
+    /** See {@link Hold#onRelease}. */
+    volatile @Nullable Supplier<CompletableFuture<Void>> lastStep;
 
     private Set<Hold> joiners = Set.of();
     private @Nullable NamedLockException failure;

@@ -16,6 +16,9 @@ import java.util.concurrent.CompletableFuture;
  * complete on an I/O thread, so user code must not be chained to it directly.
  */
 public interface Records {
+    /** As the node of an entry in an edit: the entry ends with the lease under which it is written. */
+    String THIS_NODE = "this-node";
+
     /** As {@link LockStore#read}. */
     CompletableFuture<ReadReply> read(List<String> keys);
 

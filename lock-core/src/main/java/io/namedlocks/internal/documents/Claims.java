@@ -1,0 +1,166 @@
+package io.namedlocks.internal.documents;
+
+import io.namedlocks.LockAbortedException;
+import io.namedlocks.LockStoreException;
+import io.namedlocks.LockUnavailableException;
+import io.namedlocks.documents.DocumentLock;
+import io.namedlocks.documents.DocumentLockEvent;
+import io.namedlocks.documents.DocumentLockListener.Outcome;
+import io.namedlocks.documents.LockUser;
+import io.namedlocks.internal.engine.Engine;
+import io.namedlocks.internal.engine.Names;
+import java.lang.System.Logger.Level;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * This node's provisional locks. A claim is promoted in the background, or sooner by any call that wants to change its
+ * document. It is replaced or removed only under its guard.
+ */
+final class Claims {
+    private static final int MAX_CLAIMS = 10_000;
+
+    private final Map<String, Claim> claims = new ConcurrentHashMap<>();
+    private final AtomicBoolean promoting = new AtomicBoolean();
+    private final Engine engine;
+    private final DocumentRecords records;
+    private final Audience audience;
+
+    Claims(Engine engine, DocumentRecords records, Audience audience) {
+        this.engine = engine;
+        this.records = records;
+        this.audience = audience;
+    }
+
+    Optional<DocumentLock> find(String id) {
+        return Optional.ofNullable(claims.get(id))
+                .filter(claim -> !claim.hasExpired(engine.scheduler()))
+                .map(Claim::lock);
+    }
+
+    /** Makes or renews a claim, unless the document is known to be somebody else's. */
+    Answer claim(Wish wish) {
+        while (true) {
+            Checkout known = records.known.of(wish.id());
+            if (known != null && !wish.owns(known)) {
+                return Answer.refused(known.persistent(wish.id()));
+            }
+            Optional<Answer> renewal = guarded(wish.id(), claim -> renew(claim, wish));
+            if (renewal.isPresent()) {
+                return renewal.get();
+            }
+            if (claims.size() >= MAX_CLAIMS) {
+                throw new LockUnavailableException("Document " + Names.quote(wish.id()) + " was not locked: this node"
+                        + " has " + MAX_CLAIMS + " provisional locks, which is the limit");
+            }
+            wish.verify();
+            Claim claim = Claim.of(wish, known, engine.scheduler());
+            if (claims.putIfAbsent(wish.id(), claim) == null) {
+                promoteSoon();
+                return new Answer(Outcome.PROVISIONAL, claim.lock());
+            }
+        }
+    }
+
+    private Answer renew(Claim claim, Wish wish) {
+        if (!wish.owns(claim.checkout())) {
+            return Answer.refused(claim.lock());
+        }
+        wish.verify();
+        Claim renewed = claim.renewed(wish, engine.scheduler());
+        claims.put(wish.id(), renewed);
+        return new Answer(Outcome.PROVISIONAL, renewed.lock());
+    }
+
+    /** Unlocks or breaks a claim without the store. Empty if there is none, or a persistent lock lies under it. */
+    Optional<Outcome> withdraw(String id, LockUser user) {
+        Optional<DocumentLock> withdrawn = guarded(id, claim -> {
+            Unlocking.breaks(user, claim.lock());
+            return !claim.overPersistent() && claims.remove(id, claim) ? claim.lock() : null;
+        });
+        withdrawn
+                .filter(lock -> !lock.isHeldBy(user))
+                .ifPresent(lock -> audience.publish(new DocumentLockEvent.Broken(lock, user)));
+        return withdrawn.map(lock -> lock.isHeldBy(user) ? Outcome.RELEASED : Outcome.BROKEN);
+    }
+
+    /** Promotes or drops the document's claim, if it has one. Throws if the store does not answer; the claim then stays. */
+    void settle(String id) {
+        if (claims.containsKey(id)) {
+            records.probe(id); // So that nobody waits at the guard for a store that is away.
+            guarded(id, claim -> {
+                        DocumentLockEvent event = promote(claim);
+                        claims.remove(id);
+                        return event;
+                    })
+                    .ifPresent(audience::publish);
+        }
+    }
+
+    private DocumentLockEvent promote(Claim claim) {
+        try {
+            Answer answer = Taking.take(records, claim.wish());
+            return answer.acquired()
+                    ? new DocumentLockEvent.Promoted(answer.lock())
+                    : new DocumentLockEvent.Conflict(claim.lock(), answer.lock(), null);
+        } catch (RuntimeException failure) {
+            if (DocumentRecords.isOutage(failure)) {
+                throw failure;
+            }
+            return new DocumentLockEvent.Conflict(claim.lock(), null, failure);
+        }
+    }
+
+    private <T> Optional<T> guarded(String id, Function<Claim, @Nullable T> action) {
+        for (Claim seen = claims.get(id); seen != null; seen = claims.get(id)) {
+            seen.guard().lock();
+            try {
+                if (seen.hasExpired(engine.scheduler())) {
+                    claims.remove(id, seen);
+                } else if (seen.equals(claims.get(id))) {
+                    return Optional.ofNullable(action.apply(seen));
+                }
+            } finally {
+                seen.guard().unlock();
+            }
+        }
+        return Optional.empty();
+    }
+
+    private void promoteSoon() {
+        if (!claims.isEmpty() && !engine.isClosed() && promoting.compareAndSet(false, true)) {
+            var unused = engine.scheduler().schedule(() -> engine.execute(this::promoteAndGoOn), DocumentRecords.RETRY);
+        }
+    }
+
+    private void promoteAndGoOn() {
+        try {
+            settleAll();
+        } finally {
+            promoting.set(false);
+            promoteSoon();
+        }
+    }
+
+    private void settleAll() {
+        try {
+            claims.keySet().forEach(this::settle);
+        } catch (LockStoreException away) {
+            Audience.LOG.log(Level.DEBUG, "Provisional locks can't be promoted yet", away);
+        }
+    }
+
+    /** Promotes what it can, and drops the rest, which would be lost unseen. */
+    void close() {
+        settleAll();
+        for (String id : claims.keySet()) {
+            LockAbortedException why = new LockAbortedException("The registry closed before the store answered", null);
+            guarded(id, claim -> claims.remove(id))
+                    .ifPresent(claim -> audience.publish(new DocumentLockEvent.Conflict(claim.lock(), null, why)));
+        }
+    }
+}

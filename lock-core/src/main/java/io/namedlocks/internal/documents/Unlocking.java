@@ -1,0 +1,120 @@
+package io.namedlocks.internal.documents;
+
+import io.namedlocks.LockStoreException;
+import io.namedlocks.documents.DocumentLock;
+import io.namedlocks.documents.DocumentLockEvent;
+import io.namedlocks.documents.DocumentLockListener.Outcome;
+import io.namedlocks.documents.LockUser;
+import io.namedlocks.documents.NotHolderException;
+import io.namedlocks.internal.engine.Engine;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * One unlock or break. It is aimed at the check-out that it first saw, so that after a wait or a doubt it can't hit the
+ * next one. Only while a save is marked does it go by the gate.
+ */
+final class Unlocking {
+    private final Engine engine;
+    private final DocumentRecords records;
+    private final Audience audience;
+    private final String id;
+    private final LockUser user;
+
+    /** What this call has done so far. */
+    private Outcome outcome = Outcome.FREE;
+
+    Unlocking(Engine engine, DocumentRecords records, Audience audience, String id, LockUser user) {
+        this.engine = engine;
+        this.records = records;
+        this.audience = audience;
+        this.id = id;
+        this.user = user;
+    }
+
+    /** Returns whether unlocking would be a break. */
+    static boolean breaks(LockUser user, DocumentLock lock) {
+        if (!lock.isHeldBy(user) && !user.breakRights()) {
+            throw new NotHolderException(lock.id(), user, lock);
+        }
+        return !lock.isHeldBy(user);
+    }
+
+    Outcome run() {
+        DocumentState state = records.read(id);
+        Mark current = state.current();
+        if (current == null) {
+            return Outcome.FREE;
+        }
+        Checkout target = current.checkout();
+        boolean breaking = breaks(user, target.persistent(id));
+        if (!breaking) {
+            outcome = Outcome.RELEASED;
+        }
+        try {
+            for (; isStill(target, state); state = records.read(id)) {
+                if (state.first(Mark::isSave).isPresent()) {
+                    Gate.request(engine, id, user)
+                            .run(hold -> endAtGate(new Gate(records, id, hold), target, breaking));
+                    break;
+                }
+                if (end(state, target, breaking, List.of())) {
+                    break;
+                }
+            }
+        } finally {
+            if (outcome == Outcome.BROKEN) {
+                announce(target);
+            }
+        }
+        return outcome;
+    }
+
+    private static boolean isStill(Checkout target, DocumentState state) {
+        Mark current = state.current();
+        return current != null
+                && current.kind() != Mark.Kind.LAST_SAVE
+                && current.checkout().id().equals(target.id());
+    }
+
+    /** A save of this very turn has yet to commit, so its mark stays and keeps others out until then. */
+    private void endAtGate(Gate gate, Checkout target, boolean breaking) {
+        for (DocumentState state = gate.read(); isStill(target, state); state = gate.read()) {
+            List<Mark> last = state.first(mark -> mark.id().equals(gate.markId())).stream()
+                    .map(own -> new Mark(own.id(), Mark.Kind.LAST_SAVE, own.checkout()))
+                    .toList();
+            if (end(state, target, breaking, last)) {
+                return;
+            }
+        }
+    }
+
+    private boolean end(DocumentState state, Checkout target, boolean breaking, List<Mark> kept) {
+        List<String> removals = state.ids(mark -> mark.isLock() || mark.isSave());
+        if (!breaking) {
+            return records.swap(state, removals, kept);
+        }
+        Mark receipt = Mark.fresh(Mark.Kind.RECEIPT, target);
+        try {
+            if (!records.swap(
+                    state,
+                    removals,
+                    Stream.concat(kept.stream(), Stream.of(receipt)).toList())) {
+                return false;
+            }
+        } catch (LockStoreException inDoubt) {
+            records.ifItLanded(id, receipt, () -> {
+                announce(target);
+                records.remove(id, List.of(receipt.id())).join();
+            });
+            throw inDoubt;
+        }
+        outcome = Outcome.BROKEN;
+        records.remove(id, List.of(receipt.id())).join();
+        return true;
+    }
+
+    private void announce(Checkout broken) {
+        audience.publish(new DocumentLockEvent.Broken(broken.persistent(id), user));
+    }
+}
