@@ -71,6 +71,20 @@ public record NamedLocksProperties(
      * The settings under {@code named-locks.documents}.
      *
      * @param enabled Whether documents can be locked.
+     * @param expiresAfter How long a document lock lasts without a renewal, unless it asks for its own expiry. By
+     *     default, until it is unlocked.
+     * @param breakAuthority The Spring Security authority that lets a user unlock other people's documents.
      */
-    public record Documents(@DefaultValue("true") boolean enabled) {}
+    public record Documents(
+            @DefaultValue("true") boolean enabled,
+            @Nullable Duration expiresAfter,
+            @DefaultValue("BREAK_DOCUMENT_LOCKS") String breakAuthority) {
+        /** Refuses an expiry that can only be a number whose unit was forgotten. */
+        public Documents {
+            Assert.isTrue(
+                    expiresAfter == null || expiresAfter.compareTo(Duration.ofSeconds(1)) >= 0,
+                    () -> "named-locks.documents.expires-after must be at least 1s, but is " + expiresAfter
+                            + ". Write the unit, as in 30m: a bare number means milliseconds.");
+        }
+    }
 }

@@ -8,6 +8,7 @@ import io.namedlocks.spring.internal.Engines;
 import io.namedlocks.spring.internal.declared.DeclaredLock;
 import io.namedlocks.spring.internal.declared.LockCatalog;
 import io.namedlocks.spring.internal.meters.LockMeters;
+import io.namedlocks.spring.internal.meters.MeterTargets;
 import io.namedlocks.spring.internal.meters.NameTags;
 import java.util.List;
 import org.springframework.beans.factory.ObjectProvider;
@@ -39,10 +40,7 @@ final class MetersConfiguration {
             if (engine == null) {
                 return;
             }
-            MeterRegistry primary = meterRegistries.getIfUnique();
-            for (MeterRegistry target : primary != null
-                    ? List.of(primary)
-                    : meterRegistries.stream().toList()) {
+            for (MeterRegistry target : MeterTargets.of(meterRegistries)) {
                 LockMeters meters = new LockMeters(target, tags, engine);
                 declared.forEach(lock -> meters.declare(lock.label(), lock.mode()));
                 engine.addListener(meters);

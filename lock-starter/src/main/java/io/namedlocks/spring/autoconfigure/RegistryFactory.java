@@ -35,6 +35,8 @@ final class RegistryFactory {
         set("namespace", properties.namespace(), builder::namespace);
         set("shutdown-grace", properties.shutdownGrace(), builder::shutdownGrace);
         set("max-waiters", properties.maxWaiters(), builder::maxWaiters);
+        set("documents.expires-after", properties.documents().expiresAfter(), builder::documentExpiry);
+        builder.documentsEnabled(properties.documents().enabled());
 
         Store chosen = properties.store();
         LockStore store = chosen == Store.MEMORY ? null : stores.getIfAvailable();
