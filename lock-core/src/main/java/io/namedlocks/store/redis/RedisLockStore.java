@@ -51,7 +51,7 @@ public final class RedisLockStore implements LockStore {
         return new RedisLockStore((key, threads) -> Primary.at(client, null));
     }
 
-    /** A store on the server at {@code uri}, or on the primary of the Sentinels that it lists. List all of them. */
+    /** A store on the server at {@code uri}, or on the primary of the Sentinels that it lists. */
     public static RedisLockStore of(RedisClient client, RedisURI uri) {
         Objects.requireNonNull(client, "client");
         return new RedisLockStore(

@@ -3,18 +3,24 @@ package io.namedlocks.store.redis;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.codec.StringCodec;
+import io.lettuce.core.output.ListOfMapsOutput;
+import io.lettuce.core.protocol.CommandArgs;
+import io.lettuce.core.protocol.CommandType;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A primary that Sentinels watch. A failover needs a majority of them, so a majority can vouch that there was none. */
 final class SentinelTopology implements Topology {
-    /** What one Sentinel believes. */
-    private record View(String host, int port, long configEpoch, boolean healthy, int sentinels) {}
+    /** What one Sentinel believes. Its peers, which are all the others, also tell it apart when it has two addresses. */
+    private record View(String host, int port, long configEpoch, boolean healthy, Set<RedisURI> peers) {}
 
     private final RedisClient client;
     private final RedisURI uri;
@@ -39,36 +45,58 @@ final class SentinelTopology implements Topology {
         if (uri.getClientName() != null) {
             address.withClientName(uri.getClientName());
         }
+        List<RedisURI> voters = Stream.concat(sentinels.stream(), newest.peers().stream())
+                .distinct()
+                .toList();
         Predicate<List<View>> agree = some -> majorityAgrees(some, newest);
         // A former primary that restarts knows nothing of the replica that has replaced it: hence at least one.
         return new Primary(
                 client,
                 address.build(),
                 1,
-                () -> Poll.ask(sentinels, this::view, agree, threads).thenApply(agree::test));
+                () -> Poll.ask(voters, this::view, agree, threads).thenApply(agree::test));
     }
 
-    private boolean majorityAgrees(List<View> views, View primary) {
-        int all = views.stream().mapToInt(View::sentinels).reduce(sentinels.size(), Math::max);
+    private static boolean majorityAgrees(List<View> views, View primary) {
+        int all = 1
+                + views.stream()
+                        .mapToInt(view -> view.peers().size())
+                        .reduce(primary.peers().size(), Math::max);
         long agreeing = views.stream()
                 .filter(view -> view.healthy() && view.host().equals(primary.host()) && view.port() == primary.port())
+                .map(View::peers)
+                .distinct()
                 .count();
         return agreeing > all / 2;
     }
 
     private View view(RedisURI sentinel) {
         try (var connection = client.connectSentinel(StringCodec.UTF8, sentinel)) {
-            Map<String, String> master = connection.sync().master(uri.getSentinelMasterId());
+            String name = uri.getSentinelMasterId();
+            Map<String, String> master = connection.sync().master(name);
+            List<Map<String, String>> peers = connection
+                    .sync()
+                    .dispatch(
+                            CommandType.SENTINEL,
+                            new ListOfMapsOutput<>(StringCodec.UTF8),
+                            new CommandArgs<>(StringCodec.UTF8).add("SENTINELS").addKey(name));
             return new View(
                     field(master, "ip"),
                     Integer.parseInt(field(master, "port")),
                     Long.parseLong(field(master, "config-epoch")),
                     field(master, "flags").equals("master"),
-                    Integer.parseInt(field(master, "num-other-sentinels")) + 1);
+                    peers.stream().map(this::addressOf).collect(Collectors.toSet()));
         }
     }
 
-    private static String field(Map<String, String> master, String name) {
-        return Objects.requireNonNull(master.get(name), name);
+    private RedisURI addressOf(Map<String, String> peer) {
+        return RedisURI.builder(sentinels.get(0))
+                .withHost(field(peer, "ip"))
+                .withPort(Integer.parseInt(field(peer, "port")))
+                .build();
+    }
+
+    private static String field(Map<String, String> fields, String name) {
+        return Objects.requireNonNull(fields.get(name), name);
     }
 }

@@ -1,6 +1,6 @@
 -- Makes sure of the epoch: a stretch of time in which one primary has lost no write. It names the server process and the
--- promotion that made it primary. Where either differs, or the epoch is gone, a new one begins: all leases end, and
--- nothing is written until their holders must know that.
+-- promotion that made it primary. Where either differs, or the epoch is gone, or its counter is below what the caller has
+-- seen, a new one begins: all leases end, and nothing is written until their holders must know that.
 -- ARGV: the lease in milliseconds, and the highest number that the caller has seen (0 if it is new).
 local lease, seen = tonumber(ARGV[1]), tonumber(ARGV[2])
 
@@ -35,7 +35,7 @@ end
 local counter, pause_end = tonumber(epoch[4] or 0), tonumber(epoch[5] or 0)
 local longest_lease, replicas = tonumber(epoch[6] or 0), tonumber(epoch[7] or 0)
 
-if epoch[2] ~= process or (promotion and promotion ~= epoch[3]) then
+if epoch[2] ~= process or (promotion and promotion ~= epoch[3]) or seen > counter then
   local pause = math.max(lease, longest_lease)
   if epoch[1] then
     for _, node in ipairs(call('ZRANGE', LEASES, 0, -1)) do
@@ -48,15 +48,14 @@ if epoch[2] ~= process or (promotion and promotion ~= epoch[3]) then
   elseif call('EXISTS', INDEX, LEASES, EXPIRIES) > 0 then
     call('UNLINK', INDEX, LEASES, EXPIRIES)
   end
-  -- The counter starts at the clock in microseconds and rises by one for a stamp. That takes a script more than a
-  -- microsecond, so the counter falls behind the clock, and the next epoch starts above it. Should the clock have gone
-  -- back, what is known of the old counter counts, and the pause leaves room for stamps that nobody remembers.
-  counter = math.max(clock[1] * 1000000 + clock[2], counter, seen) + pause * 1000
+  -- The counter starts at what the clock will show, in microseconds, when the pause ends, and rises by one for a stamp.
+  -- That takes a script more than a microsecond, so it falls behind the clock, and the next epoch starts above it. Should
+  -- the clock have gone back, what is known of the old counter counts, with room for stamps that nobody remembers.
+  counter = math.max(clock[1] * 1000000 + clock[2] + pause * 1000, math.max(counter, seen) + 1000000)
   pause_end, longest_lease, replicas = pause > 0 and now + pause or 0, lease, replicas_online
   call('HSET', STATE, 'format', '1', 'process', process, 'promotion', promotion or '', 'counter', counter,
     'pause', pause_end, 'lease', lease, 'replicas', replicas)
-elseif seen > counter or lease > longest_lease or replicas_online > replicas then
-  if seen > counter then counter = seen + lease * 1000 end
+elseif lease > longest_lease or replicas_online > replicas then
   replicas = math.max(replicas, replicas_online)
-  call('HSET', STATE, 'counter', counter, 'lease', math.max(lease, longest_lease), 'replicas', replicas)
+  call('HSET', STATE, 'lease', math.max(lease, longest_lease), 'replicas', replicas)
 end

@@ -149,6 +149,19 @@ class RedisEpochTest extends RedisFixture {
     }
 
     @Test
+    void restartsInQuickSuccessionDoNotAddTheirPausesToTheCounter() {
+        node(LONG_LEASE).close();
+        for (int i = 0; i < 3; i++) {
+            redis.cli("SAVE");
+            redis.restart();
+            pauseOfANewNode(LONG_LEASE);
+        }
+
+        long pauseEnd = Long.parseLong(redis.cli("HGET", state, "pause"));
+        assertThat(Long.parseLong(redis.cli("HGET", state, "counter")) / 1000).isBetween(pauseEnd, pauseEnd + 3000);
+    }
+
+    @Test
     void flushedScriptsAndKilledConnectionsLoseNothing() {
         StoreNode node = node(LONG_LEASE);
         node.apply(put("k", node.entry("1")));

@@ -16,8 +16,8 @@ import org.junit.jupiter.api.Test;
 class RedisFailoverTest extends RedisFixture {
     private static final Duration LEASE = Duration.ofSeconds(2);
 
-    private static LockStore store(RedisSentinels group) {
-        return TestRedis.store("redis-sentinel://secret@" + group.nodes() + "/2#" + RedisSentinels.MASTER);
+    private static LockStore store(String sentinels) {
+        return TestRedis.store("redis-sentinel://secret@" + sentinels + "/2#" + RedisSentinels.MASTER);
     }
 
     private Load load(Supplier<LockStore> stores) {
@@ -30,7 +30,7 @@ class RedisFailoverTest extends RedisFixture {
     @Test
     void aSentinelFailoverFromAFrozenPrimaryGivesNoTwoHoldersAndNoFallingToken() {
         RedisSentinels group = own(RedisSentinels.started("secret"));
-        Load load = load(() -> store(group));
+        Load load = load(() -> store(group.nodes()));
         int holders = load.holdersOfKeptName();
 
         group.first().freeze();
@@ -46,7 +46,7 @@ class RedisFailoverTest extends RedisFixture {
     @Test
     void aSentinelFailoverThatLeavesTheOldPrimaryRunningGivesNoTwoHolders() {
         RedisSentinels group = own(RedisSentinels.started("secret"));
-        Load load = load(() -> store(group));
+        Load load = load(() -> store(group.nodes()));
         int holders = load.holdersOfKeptName();
 
         soon().until(() -> group.sentinels()
@@ -61,7 +61,9 @@ class RedisFailoverTest extends RedisFixture {
     @Test
     void withoutItsReplicaAPrimaryRenewsOnlyWhileMostSentinelsVouchForIt() {
         RedisSentinels group = own(RedisSentinels.started("secret"));
-        StoreNode node = open(store(group), LONG_LEASE);
+        int port = group.sentinels().get(2).port();
+        String oneSentinelTwice = "127.0.0.1:" + port + ",localhost:" + port;
+        StoreNode node = open(store(oneSentinelTwice), LONG_LEASE);
         soon().ignoreExceptions().until(node::join, any -> true);
 
         group.second().kill();

@@ -51,6 +51,47 @@ class RedisFaultTest extends RedisFixture {
         load.awaitProgress(holders + 1);
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aHolderThatHearsNothingOfALossOfDataKnowsOfItsLossBeforeANewNodeIsGranted(boolean restart) {
+        TcpProxy network = own(TcpProxy.to(redis.port()));
+        HeldLock cutOff = registry(TestRedis.store("redis://127.0.0.1:" + network.port()), LEASE)
+                .request("k")
+                .acquireAsync()
+                .join();
+        network.cut();
+
+        if (restart) {
+            redis.restart();
+        } else {
+            redis.cli("FLUSHALL");
+        }
+
+        registry(TestRedis.store(redis.uri()), LEASE).request("k").run(lock -> {
+            assertThat(cutOff.isHeld()).isFalse();
+            assertThat(lock.token()).isGreaterThan(cutOff.token());
+        });
+    }
+
+    @Test
+    void aHolderOnAPartitionedOldPrimaryKnowsOfItsLossBeforeTheNewPrimaryGrants() {
+        TcpProxy link = own(TcpProxy.to(redis.port()));
+        RedisServer replica = own(redis.startReplica(link.port()));
+        NamedLockRegistry behind = registry(TestRedis.store(redis.uri()), LEASE);
+        behind.request("k").run(lock -> {});
+        HeldLock cutOff = behind.request("k").acquireAsync().join();
+
+        link.cut();
+        replica.cli("REPLICAOF", "NO", "ONE");
+
+        registry(TestRedis.store(replica.uri()), LEASE).request("k").run(lock -> {
+            assertThat(cutOff.isHeld()).isFalse();
+            assertThat(lock.token()).isGreaterThan(cutOff.token());
+            assertThatThrownBy(() -> behind.request("k").runIfAvailable(second -> {}))
+                    .isInstanceOf(LockStoreException.class);
+        });
+    }
+
     @Test
     void flushingTheScriptsUnderLoadCostsNoLock() {
         Load load = load(Duration.ofSeconds(10));

@@ -136,7 +136,11 @@ class RedisLockStoreAutoConfigurationTest {
     @Test
     void sentinelsAreFollowed() {
         try (RedisSentinels group = RedisSentinels.started("secret")) {
-            group.sentinels().forEach(sentinel -> sentinel.cli("ACL", "SETUSER", "watcher", "on", ">eye", "+@all"));
+            for (RedisServer sentinel : group.sentinels()) {
+                sentinel.cli(
+                        "ACL SETUSER watcher on >eye +@connection +sentinel|master +sentinel|sentinels".split(" "));
+                sentinel.cli("ACL", "SETUSER", "default", "off");
+            }
 
             assertLocksIn(
                     group.first(),
