@@ -43,4 +43,10 @@ public abstract class RegistryContract {
 
     @Nested
     class Shutdown extends ShutdownTopic {}
+
+    @Nested
+    class Leaders extends LeadersTopic {}
+
+    @Nested
+    class Rounds extends RoundsTopic {}
 }

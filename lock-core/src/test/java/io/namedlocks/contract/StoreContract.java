@@ -25,4 +25,7 @@ public abstract class StoreContract extends RegistryContract {
 
     @Nested
     class Cluster extends ClusterTopic {}
+
+    @Nested
+    class LeaderOutage extends LeaderOutageTopic {}
 }

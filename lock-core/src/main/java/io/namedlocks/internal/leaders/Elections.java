@@ -93,5 +93,6 @@ public final class Elections {
         List<Candidate> leaving = List.copyOf(candidates);
         leaving.forEach(Candidate::withdraw);
         leaving.stream().map(Candidate::stepDown).toList().forEach(Runnable::run);
+        candidates.clear();
     }
 }

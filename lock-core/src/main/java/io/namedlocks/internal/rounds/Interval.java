@@ -46,7 +46,7 @@ public record Interval(long period, long maxSlack, boolean fromEnd) {
      * @param quiet how long this node has made no call. A caller that tries often needs no slack, and gets next to none.
      */
     boolean isDue(RoundRecord last, long now, boolean own, long quiet) {
-        long slack = own ? Math.min(maxSlack, quiet / 3) : 0;
+        long slack = own ? Math.min(maxSlack, quiet / 2) : 0;
         if (fromEnd) {
             return now >= Math.max(last.slotBegan(), last.ended()) + period - slack;
         }

@@ -1,0 +1,79 @@
+package io.namedlocks.contract;
+
+import static io.namedlocks.contract.Waits.done;
+import static io.namedlocks.contract.Waits.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.namedlocks.Leadership;
+import io.namedlocks.LockStoreException;
+import io.namedlocks.internal.DefaultRegistry;
+import io.namedlocks.internal.rounds.Interval;
+import io.namedlocks.internal.rounds.Round;
+import io.namedlocks.internal.rounds.Schedule;
+import io.namedlocks.store.Entry;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
+/** Leaders and rounds on a node that has lost its way to the store. */
+abstract class LeaderOutageTopic extends Topic {
+
+    @Override
+    protected boolean mayRemain(Entry entry) {
+        return entry.expiresAt() != Entry.NEVER;
+    }
+
+    @Test
+    void aLeaderThatIsCutOffStepsDownBeforeItsSuccessorLeadsAndStandsAgainLater() {
+        nodes.configure(builder -> builder.lease(Duration.ofSeconds(2)));
+        Terms told = new Terms();
+        CompletableFuture<Boolean> bothLed = new CompletableFuture<>();
+        try (Leadership first = a().elect(NAME, told.of("1"))) {
+            told.await("1 elected");
+            try (Leadership second = b().elect(NAME, (leadership, term) -> bothLed.complete(first.isLeader()))) {
+                nodes.link("a").silence();
+
+                assertThat(done(bothLed)).isFalse();
+                told.await("1 elected", "1 revoked");
+                assertThat(second.term()).isGreaterThan(first.term());
+            }
+            nodes.link("a").mend();
+            told.await("1 elected", "1 revoked", "1 elected");
+        }
+    }
+
+    @Test
+    void aRoundThatCannotAskTheStoreFailsWithoutRunningOrUsingUpItsPeriod() {
+        Round round = hourly();
+        nodes.link("a").cut();
+
+        assertThatThrownBy(() -> round.run(Topic::never)).isInstanceOf(LockStoreException.class);
+
+        nodes.link("a").mend();
+        assertThat(round.run(lock -> "ran").value()).isEqualTo("ran");
+    }
+
+    @Test
+    void anOutageAtTheEndOfARoundDoesNotFailItOrRepeatIt() {
+        Round round = hourly();
+
+        assertThat(round.run(lock -> {
+                            nodes.link("a").cut();
+                            return "ran";
+                        })
+                        .value())
+                .isEqualTo("ran");
+
+        nodes.link("a").mend();
+        eventually(() ->
+                assertThat(((DefaultRegistry) b()).engine().query("-").held()).isEmpty());
+        assertThat(round.run(Topic::never).skipped()).isTrue();
+    }
+
+    private Round hourly() {
+        return ((DefaultRegistry) a())
+                .rounds()
+                .define(NAME, new Schedule(null, Interval.fixedRate(Duration.ofHours(1))), null);
+    }
+}
