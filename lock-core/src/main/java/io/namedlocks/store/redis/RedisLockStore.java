@@ -109,7 +109,7 @@ public final class RedisLockStore implements LockStore {
         int next = 2;
         for (Edit edit : edits) {
             arguments[next++] = RecordText.field(edit.key());
-            arguments[next++] = RecordText.of(edit);
+            arguments[next++] = RecordText.of(edit, node);
         }
         Connector connector = parts().connector();
         return connector.run(Script.WRITE, arguments, reply -> {

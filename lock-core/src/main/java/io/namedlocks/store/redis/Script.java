@@ -14,8 +14,8 @@ final class Script {
     static final Script CONNECT = new Script("common", "epoch", "connect");
     static final Script LEASE = new Script("common", "epoch", "lease");
     static final Script LEAVE = new Script("common", "leave");
-    static final Script WRITE = new Script("common", "records", "write");
-    static final Script SWEEP = new Script("common", "records", "sweep");
+    static final Script WRITE = new Script("common", "write", "records", "edit");
+    static final Script SWEEP = new Script("common", "sweep-start", "records", "sweep");
     static final Script READ = new Script("common", "read");
     static final Script SCAN = new Script("common", "scan");
 

@@ -11,20 +11,27 @@ local call, find, sub, match, format = redis.call, string.find, string.sub, stri
 local DIGITS = '%.0f'
 
 local clock = call('TIME')
-local now = clock[1] * 1000 + math.floor(clock[2] / 1000)
+local now = clock[1] * 1000 + (clock[2] - clock[2] % 1000) / 1000
 
 -- unpack takes about 8,000 values, so long lists go in slices.
-local SLICE = 4000
-
 local function call_sliced(command, key, list)
-  for from = 1, #list, SLICE do
-    call(command, key, unpack(list, from, math.min(from + SLICE - 1, #list)))
+  for from = 1, #list, 4000 do
+    call(command, key, unpack(list, from, #list < from + 4000 and #list or from + 3999))
   end
 end
 
 local function get_fields(fields)
   if #fields == 0 then return {} end
-  local values = call('HMGET', STATE, unpack(fields, 1, math.min(SLICE, #fields)))
-  for i = SLICE + 1, #fields do values[i] = call('HGET', STATE, fields[i]) end
+  local values = call('HMGET', STATE, unpack(fields, 1, #fields < 4000 and #fields or 4000))
+  for i = 4001, #fields do values[i] = call('HGET', STATE, fields[i]) end
   return values
+end
+
+-- A full Redis refuses only a script's first write, and never a deletion. So this is done whole or not at all, and a
+-- release gets through.
+local function write_state(sets, deletes, index_adds, index_removals)
+  call_sliced('HDEL', STATE, deletes)
+  call_sliced('HSET', STATE, sets)
+  call_sliced('ZADD', INDEX, index_adds)
+  call_sliced('ZREM', INDEX, index_removals)
 end

@@ -1,9 +1,8 @@
 -- Changes records. A record is "1:<version>", where 1 is the format, and then its entries, each
 --   ;<id>@<node>,[+][!<expiry>]=<payload>#<stamp>
 -- No part can hold one of these separators, so a plain search finds an id, a node or an expiry.
--- Changes are gathered, and commit() makes them in a fixed number of calls.
-local sets, deletes, index_adds, index_removals, later = {}, {}, {}, {}, {}
-local counter
+-- Changes are gathered in the lists that write_state takes, which the script has declared along with `counter`.
+local later = {}
 
 local function next_number()
   counter = counter + 1
@@ -71,15 +70,11 @@ local function save(field, before, after, version, nodes)
   return record
 end
 
--- A full Redis refuses only a script's first write, and never a deletion. So a commit is whole or not at all, a release
--- gets through, and nothing is published that was not written.
+-- Wake-ups come last, so that nothing is published that was not written.
 local function commit()
   sets[#sets + 1] = 'counter'
   sets[#sets + 1] = format(DIGITS, counter)
-  call_sliced('HDEL', STATE, deletes)
-  call_sliced('HSET', STATE, sets)
-  call_sliced('ZADD', INDEX, index_adds)
-  call_sliced('ZREM', INDEX, index_removals)
+  write_state(sets, deletes, index_adds, index_removals)
   for i = 1, #later do
     -- A wake-up is a hint, and an ACL may deny the channel.
     local run = later[i][1] == 'PUBLISH' and redis.pcall or call

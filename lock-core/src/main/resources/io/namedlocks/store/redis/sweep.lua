@@ -1,8 +1,5 @@
 -- Ends leases that have run out, and cleans a bounded number of records. Reply: "1" if there is more to do.
 local LIMIT = 250
-local state = call('HMGET', STATE, 'counter', 'pause')
-if not state[1] or tonumber(state[2]) > now then return {'0'} end
-counter = tonumber(state[1])
 
 local ended, fields, listed = {}, {}, {}
 local function visit(field)

@@ -12,7 +12,10 @@ import io.namedlocks.testservers.RedisServer;
 import java.time.Duration;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
+@Execution(ExecutionMode.CONCURRENT)
 class RedisFailoverTest extends RedisFixture {
     private static final Duration LEASE = Duration.ofSeconds(2);
 

@@ -12,10 +12,13 @@ import io.namedlocks.testservers.TcpProxy;
 import java.time.Duration;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whole registries on a Redis that fails. */
+@Execution(ExecutionMode.CONCURRENT)
 class RedisFaultTest extends RedisFixture {
     private static final Duration LEASE = Duration.ofMillis(1500);
 

@@ -7,6 +7,7 @@ import static io.namedlocks.store.StoreNode.remove;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.namedlocks.store.Edit;
+import io.namedlocks.store.Entry;
 import io.namedlocks.store.LockStore;
 import io.namedlocks.store.StoreNode;
 import io.namedlocks.store.StoreRecord;
@@ -41,7 +42,9 @@ class RedisLockStoreTest extends WakingLockStoreContract implements UnknownForma
         a.apply(new Edit("k", Edit.ANY_VERSION, List.of(), List.of(a.entry("1"), b.entry("2")), List.of(b.id())));
         a.apply(put("document", nodeless("1", a.now() + 60_000)));
         a.apply(remove("document", "1"));
-        a.apply(remove("k", "1"));
+        a.apply(put("round", new Entry("1", a.id(), 0, false, a.now() + 60_000, "p")));
+        a.apply(put("free", a.entry("1")));
+        a.write(remove("round", "1"), remove("free", "1"), remove("k", "1"));
         get(a.store.leave(a.id()));
         get(b.store.leave(b.id()));
 
