@@ -1,0 +1,126 @@
+package io.namedlocks.process;
+
+import static io.namedlocks.contract.Waits.done;
+import static io.namedlocks.contract.Waits.eventually;
+import static io.namedlocks.process.NodeMain.LEASE;
+import static io.namedlocks.process.NodeMain.NAME;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.namedlocks.HeldLock;
+import io.namedlocks.NamedLockRegistry;
+import io.namedlocks.testservers.JavaProcess;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+
+/** What a shared store promises when real processes are killed or frozen. One subclass a store. */
+@Execution(ExecutionMode.CONCURRENT)
+public abstract class ProcessContract {
+    private static final Duration FREED_WITHIN = LEASE.plusSeconds(2);
+
+    private final String namespace = "p-" + UUID.randomUUID();
+    private final List<JavaProcess> processes = new ArrayList<>();
+    private NamedLockRegistry here;
+
+    /** Its class is also used in the other processes. */
+    protected abstract StoreFactory stores();
+
+    /** What {@link StoreFactory#connect} takes. */
+    protected abstract String address();
+
+    @BeforeEach
+    void join() {
+        here = NodeMain.registry(stores(), address(), namespace);
+        here.request(NAME).run(lock -> {});
+    }
+
+    @AfterEach
+    void stop() {
+        processes.forEach(JavaProcess::close);
+        here.close();
+    }
+
+    @Test
+    void aKilledHolderFreesItsLockSoonAfterItsLease() {
+        JavaProcess holder = startNode();
+        long token = Long.parseLong(holder.awaitLine("token "));
+        CompletableFuture<HeldLock> next = here.request(NAME).acquireAsync();
+        awaitWaiters(1);
+
+        holder.kill();
+
+        assertThat(next)
+                .succeedsWithin(FREED_WITHIN)
+                .satisfies(lock -> assertThat(lock.token()).isGreaterThan(token));
+    }
+
+    @Test
+    void aKilledWaiterBlocksNobodyForLonger() {
+        HeldLock first = done(here.request(NAME).acquireAsync());
+        JavaProcess waiter = startNode();
+        awaitWaiters(1);
+        CompletableFuture<HeldLock> behind = here.request(NAME).acquireAsync();
+        awaitWaiters(2);
+
+        waiter.kill();
+        first.close();
+
+        assertThat(behind).succeedsWithin(FREED_WITHIN);
+    }
+
+    @Test
+    void aHolderFrozenPastItsLeaseWakesToALostLockAndTheLowerToken() {
+        JavaProcess holder = startNode();
+        long token = Long.parseLong(holder.awaitLine("token "));
+
+        holder.freeze();
+        HeldLock successor = done(here.request(NAME).acquireAsync());
+        // The line is there when the holder wakes, so it asks before any of its timers has run.
+        holder.send("");
+        holder.thaw();
+
+        assertThat(holder.awaitLine("held ")).isEqualTo("false");
+        assertThat(holder.awaitLine("ended ")).isEqualTo("lost");
+        assertThat(holder.awaitExit()).isZero();
+        assertThat(successor.token()).isGreaterThan(token);
+        assertThat(here.query().held()).singleElement().matches(held -> held.token() == successor.token());
+    }
+
+    @Test
+    void aBodyOfFiveLeasesKeepsItsLock() {
+        JavaProcess holder = startNode();
+        holder.awaitLine("token ");
+        CompletableFuture<HeldLock> next = here.request(NAME).waitForever().acquireAsync();
+
+        await().dontCatchUncaughtExceptions()
+                .during(LEASE.multipliedBy(5))
+                .atMost(LEASE.multipliedBy(10))
+                .until(() -> !next.isDone());
+        holder.send("");
+
+        assertThat(holder.awaitLine("held ")).isEqualTo("true");
+        assertThat(holder.awaitLine("ended ")).isEqualTo("normally");
+        assertThat(done(next).isHeld()).isTrue();
+    }
+
+    private JavaProcess startNode() {
+        JavaProcess process = JavaProcess.main(NodeMain.class)
+                .jvmOptions("-Duser.timezone=Pacific/Kiritimati") // Leases do not depend on a node's time zone.
+                .args(stores().getClass().getName(), address(), namespace)
+                .start();
+        processes.add(process);
+        return process;
+    }
+
+    private void awaitWaiters(int count) {
+        eventually(() -> assertThat(here.query().pending()).hasSize(count));
+    }
+}
