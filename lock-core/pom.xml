@@ -28,6 +28,13 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <!-- The PostgreSQL driver's classes carry these annotations, and the compiler warns without them. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>io.namedlocks</groupId>
       <artifactId>named-locks-test-servers</artifactId>
       <scope>test</scope>

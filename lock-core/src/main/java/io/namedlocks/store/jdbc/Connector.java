@@ -1,0 +1,88 @@
+package io.namedlocks.store.jdbc;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Objects;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/** Opens and ends the store's connections. The first one tells the dialect. */
+final class Connector {
+    private static final System.Logger LOG = System.getLogger(JdbcLockStore.class.getName());
+
+    private final DataSource dataSource;
+    private final String prefix;
+    private final Duration timeout;
+    private volatile @Nullable Dialect dialect;
+
+    Connector(DataSource dataSource, String prefix, Duration timeout) {
+        this.dataSource = dataSource;
+        this.prefix = prefix;
+        this.timeout = timeout;
+    }
+
+    static Thread daemon(String name, Runnable work) {
+        Thread thread = new Thread(null, work, "named-locks-jdbc-" + name, 0, false);
+        thread.setDaemon(true);
+        return thread;
+    }
+
+    Dialect dialect() {
+        return Objects.requireNonNull(dialect);
+    }
+
+    /** How long a statement may stay unanswered. */
+    Duration timeout() {
+        return timeout;
+    }
+
+    /** How long it may take to connect for the first time, load the driver and create the schema. */
+    Duration startTimeout() {
+        return timeout.multipliedBy(10);
+    }
+
+    Connection open() throws SQLException {
+        Connection connection = dataSource.getConnection();
+        try {
+            if (dialect == null) {
+                dialect = Dialect.of(connection, prefix);
+            }
+            limit(connection, timeout);
+            if (!connection.getAutoCommit()) {
+                // A pool may have left a transaction of its own open, which a change of mode would commit.
+                connection.rollback();
+                connection.setAutoCommit(true);
+            }
+            dialect().prepare(connection);
+            return connection;
+        } catch (SQLException | RuntimeException e) {
+            close(connection);
+            throw e;
+        }
+    }
+
+    static void limit(Connection connection, Duration timeout) throws SQLException {
+        connection.setNetworkTimeout(Runnable::run, Math.toIntExact(timeout.toMillis()));
+    }
+
+    /** Ends a connection that another thread may be using. A driver may block in this, so it gets a thread of its own. */
+    static void abort(Connection connection) {
+        daemon("abort", () -> {
+                    try {
+                        connection.abort(Runnable::run);
+                    } catch (SQLException e) {
+                        LOG.log(System.Logger.Level.DEBUG, "Could not abort a connection", e);
+                    }
+                })
+                .start();
+    }
+
+    static void close(Connection connection) {
+        try {
+            connection.close();
+        } catch (SQLException e) {
+            LOG.log(System.Logger.Level.DEBUG, "Could not close a connection", e);
+        }
+    }
+}

@@ -1,0 +1,158 @@
+package io.namedlocks.store.jdbc;
+
+import io.namedlocks.store.Edit;
+import io.namedlocks.store.LockStore;
+import io.namedlocks.store.ReadReply;
+import io.namedlocks.store.Renewal;
+import io.namedlocks.store.WriteReply;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps locks in PostgreSQL, MariaDB or MySQL.
+ *
+ * <pre>{@code
+ * NamedLockRegistry locks = NamedLockRegistry.builder()
+ *         .store(JdbcLockStore.builder(dataSource).build())
+ *         .namespace("orders")
+ *         .build();
+ * }</pre>
+ *
+ * <p>The store keeps three connections for as long as it is open, and on PostgreSQL a fourth for wake-ups, however many
+ * locks are held or awaited. It uses them on threads of its own, and so never takes part in a caller's transaction. Give
+ * it a data source that is not the application's pool: a plain one without pooling is best.
+ */
+public final class JdbcLockStore implements LockStore {
+    private final DataSource dataSource;
+    private final String tablePrefix;
+    private final boolean createSchema;
+    private volatile @Nullable Database database;
+
+    private JdbcLockStore(Builder builder) {
+        this.dataSource = builder.dataSource;
+        this.tablePrefix = builder.tablePrefix;
+        this.createSchema = builder.createSchema;
+    }
+
+    /** Starts a store on this data source, which the store never closes. */
+    public static Builder builder(DataSource dataSource) {
+        return new Builder(Objects.requireNonNull(dataSource, "dataSource"));
+    }
+
+    @Override
+    public String name() {
+        return "jdbc";
+    }
+
+    @Override
+    public void open(String namespace, Duration lease, Duration timeout, WakeUps wakeUps) {
+        if (database != null) {
+            throw new IllegalStateException("This store belongs to another registry. Build one store for each.");
+        }
+        database =
+                Database.open(new Connector(dataSource, tablePrefix, timeout), createSchema, namespace, lease, wakeUps);
+    }
+
+    @Override
+    public CompletableFuture<Duration> join(String node) {
+        return database().leases().join(node, database().listener().channelFor(node));
+    }
+
+    @Override
+    public CompletableFuture<Renewal> renew(String node) {
+        return database().leases().renew(node);
+    }
+
+    @Override
+    public CompletableFuture<Void> leave(String node) {
+        return database().leases().leave(node);
+    }
+
+    @Override
+    public CompletableFuture<WriteReply> write(String node, long number, List<Edit> edits) {
+        Database open = database();
+        return open.writing()
+                .submit(connection -> open.writes().send(connection, node, number, WriteText.of(node, edits)));
+    }
+
+    @Override
+    public CompletableFuture<ReadReply> read(List<String> keys) {
+        return database().reading().submit(connection -> database().reads().read(connection, keys));
+    }
+
+    @Override
+    public CompletableFuture<ReadReply> scan(String prefix, String after, int limit) {
+        return database().reading().submit(connection -> database().reads().scan(connection, prefix, after, limit));
+    }
+
+    @Override
+    public CompletableFuture<Boolean> sweep() {
+        return database().reading().submit(database().sweeper()::step);
+    }
+
+    @Override
+    public boolean deliversWakeUps() {
+        return database().listener().isDelivering();
+    }
+
+    @Override
+    public void reconnect() {
+        database().reconnect();
+    }
+
+    @Override
+    public void close() {
+        Database open = database;
+        if (open != null) {
+            open.close();
+        }
+    }
+
+    private Database database() {
+        return Objects.requireNonNull(database, "The store has not been opened");
+    }
+
+    /** The settings of a store. */
+    public static final class Builder {
+        private final DataSource dataSource;
+        private String tablePrefix = SqlText.DEFAULT_PREFIX;
+        private boolean createSchema = true;
+
+        private Builder(DataSource dataSource) {
+            this.dataSource = dataSource;
+        }
+
+        /**
+         * Sets how the names of the tables and routines start, such as {@code locks_} or, in a schema that exists,
+         * {@code infra.locks_}. Letter case is ignored. The default is {@code named_locks_}.
+         *
+         * @throws IllegalArgumentException unless it is 1 to 40 ASCII letters, digits or {@code _}, not starting with a
+         *     digit, and the schema likewise
+         */
+        public Builder tablePrefix(String tablePrefix) {
+            if (!tablePrefix.matches("([A-Za-z_]\\w{0,62}\\.)?[A-Za-z_]\\w{0,39}")) {
+                throw new IllegalArgumentException("The table prefix '" + tablePrefix
+                        + "' must be 1 to 40 ASCII letters, digits or _ and not start with a digit. "
+                        + "A schema and a dot may come before it.");
+            }
+            this.tablePrefix = tablePrefix.toLowerCase(Locale.ROOT);
+            return this;
+        }
+
+        /** Sets whether a missing schema is created, which is the default, or fails start-up. */
+        public Builder createSchema(boolean createSchema) {
+            this.createSchema = createSchema;
+            return this;
+        }
+
+        /** Builds a store for one registry, which opens and closes it. */
+        public JdbcLockStore build() {
+            return new JdbcLockStore(this);
+        }
+    }
+}

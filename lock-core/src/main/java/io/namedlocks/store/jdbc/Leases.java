@@ -1,0 +1,61 @@
+package io.namedlocks.store.jdbc;
+
+import io.namedlocks.store.Renewal;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/** Joins, renews and leaves, on a lane that nothing else uses. */
+record Leases(Lane lane, Dialect dialect, String namespace, Duration length) {
+    CompletableFuture<Duration> join(String node, String channel) {
+        return lane.submit(connection -> {
+            dialect.prepare(connection);
+            String pause = Jdbc.value(connection, sql("join"), namespace, node, length.toMillis(), channel);
+            return Duration.ofMillis(Long.parseLong(pause));
+        });
+    }
+
+    CompletableFuture<Renewal> renew(String node) {
+        return lane.submit(connection -> {
+            String[] reply =
+                    Jdbc.value(connection, sql("renew"), namespace, node).split("/", -1);
+            List<Long> notes = new ArrayList<>();
+            Set<String> alerts = new LinkedHashSet<>();
+            for (int i = 1; i < reply.length; i++) {
+                String[] idAndKey = reply[i].split(" ", 2);
+                notes.add(Long.parseLong(idAndKey[0]));
+                if (!idAndKey[1].equals("-")) {
+                    alerts.add(RecordText.unhex(idAndKey[1]));
+                }
+            }
+            if (!notes.isEmpty()) {
+                // Only now, so that an answer that is lost loses no alert. If this fails, they are heard twice.
+                var unused = lane.submit(same -> forget(same, notes));
+            }
+            return new Renewal(!reply[0].equals("ENDED"), reply[0].equals("SWEEP"), List.copyOf(alerts));
+        });
+    }
+
+    CompletableFuture<Void> leave(String node) {
+        return lane.submit(connection -> {
+                    Jdbc.update(connection, sql("leave"), namespace, node);
+                    return node;
+                })
+                .thenAccept(left -> {});
+    }
+
+    private List<Long> forget(Connection connection, List<Long> notes) throws SQLException {
+        String placeholders = Jdbc.repeat("?", ",", notes.size());
+        Jdbc.update(connection, dialect.sql().get("forget-notes", placeholders), notes.toArray());
+        return notes;
+    }
+
+    private String sql(String name) {
+        return dialect.sql().get(name);
+    }
+}

@@ -1,0 +1,142 @@
+package io.namedlocks.store.jdbc;
+
+import io.namedlocks.store.LockStore;
+import java.lang.System.Logger.Level;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hears PostgreSQL's wake-ups, {@code node hexkey[ version entries]}, on a thread and a connection of its own.
+ *
+ * <p>Behind a pooler in transaction mode LISTEN succeeds and delivers nothing. So each connection first has to hear a
+ * notification from another, on a channel that is used only once: the real one is then never left on a pooled session.
+ */
+final class Listener {
+    private static final System.Logger LOG = System.getLogger(JdbcLockStore.class.getName());
+    private static final Duration SILENCE = Duration.ofSeconds(5);
+    private static final long RECONNECT_MILLIS = 200;
+    private static final long FIRST_RETRY_MILLIS = 2_000;
+    private static final long LAST_RETRY_MILLIS = 3_600_000;
+
+    private final Connector connector;
+    private final Lane prober;
+    private final LockStore.WakeUps wakeUps;
+    private final String channel = newChannel();
+    private final Thread thread = Connector.daemon("listen", this::run);
+    private volatile String node = "";
+    private volatile @Nullable Connection connection;
+    private volatile boolean delivering;
+    private volatile boolean closed;
+
+    Listener(Connector connector, Lane prober, LockStore.WakeUps wakeUps) {
+        this.connector = connector;
+        this.prober = prober;
+        this.wakeUps = wakeUps;
+    }
+
+    void start() {
+        thread.start();
+    }
+
+    /** Hears for this node from now on, and returns where to send its wake-ups. */
+    String channelFor(String newNode) {
+        node = newNode;
+        return channel;
+    }
+
+    boolean isDelivering() {
+        return delivering;
+    }
+
+    void reconnect() {
+        delivering = false;
+        Connection open = connection;
+        if (open != null) {
+            Connector.abort(open);
+        }
+    }
+
+    void close() {
+        closed = true;
+        reconnect();
+        thread.interrupt();
+    }
+
+    private void run() {
+        long retry = FIRST_RETRY_MILLIS;
+        while (!closed) {
+            long pause = RECONNECT_MILLIS;
+            try (Connection open = connector.open()) {
+                connection = open;
+                Notifications notifications = new Notifications(open);
+                if (!closed && hearsProbe(open, notifications)) {
+                    retry = FIRST_RETRY_MILLIS;
+                    listen(open, notifications);
+                } else if (!closed) {
+                    LOG.log(
+                            retry == FIRST_RETRY_MILLIS ? Level.INFO : Level.DEBUG,
+                            "LISTEN delivers nothing, as behind PgBouncer in transaction mode. Waiters for locks poll instead.");
+                    pause = retry;
+                    retry = Math.min(retry * 8, LAST_RETRY_MILLIS);
+                }
+            } catch (SQLException | RuntimeException e) {
+                LOG.log(Level.DEBUG, "Wake-ups are interrupted. Waiters for locks poll meanwhile.", e);
+            }
+            delivering = false;
+            connection = null;
+            try {
+                Thread.sleep(pause);
+            } catch (InterruptedException closing) {
+                // The loop looks at the flag.
+            }
+        }
+    }
+
+    private boolean hearsProbe(Connection open, Notifications notifications) throws SQLException {
+        SqlText sql = connector.dialect().sql();
+        String probe = newChannel();
+        Jdbc.execute(open, sql.get("listen", probe));
+        CompletableFuture<String> sent = prober.submit(other -> Jdbc.value(other, sql.get("notify"), probe));
+        if (!notifications.next(connector.timeout()).isEmpty()) {
+            return true;
+        } else if (!sent.isDone() || sent.isCompletedExceptionally()) {
+            throw new SQLException("The probe could not be sent in time");
+        }
+        return false;
+    }
+
+    /** Never ends with the connection in good order, which a pool would then hand out still listening. */
+    private void listen(Connection open, Notifications notifications) throws SQLException {
+        try {
+            while (!closed) {
+                // Listening again changes nothing, but shows that a silent connection is still there.
+                Jdbc.execute(open, connector.dialect().sql().get("listen", channel));
+                delivering = true;
+                List<String> payloads = notifications.pending();
+                do {
+                    payloads.forEach(this::deliver);
+                    payloads = notifications.next(SILENCE);
+                } while (!payloads.isEmpty());
+            }
+        } finally {
+            open.abort(Runnable::run);
+        }
+    }
+
+    private void deliver(String payload) {
+        String[] parts = payload.split(" ", 3);
+        if (parts.length > 1 && parts[0].equals(node)) {
+            String key = RecordText.unhex(parts[1]);
+            wakeUps.wake(key, parts.length == 3 ? RecordText.parseWithVersion(key, parts[2], 0) : null);
+        }
+    }
+
+    private static String newChannel() {
+        return "named_locks_" + UUID.randomUUID().toString().replace("-", "");
+    }
+}

@@ -1,0 +1,30 @@
+-- MariaDB's and MySQL's part of statements.sql.
+
+-- name: now
+TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(6)) DIV 1000
+
+-- name: read-only
+SELECT @@read_only
+
+-- name: try-stamps
+CALL named_locks_draw(@lock_stamp)
+
+-- Left to itself, InnoDB would read all of a small table, and wait for the rows of a write in flight.
+-- name: notes-by-id
+named_locks_notes USING named_locks_notes FORCE INDEX (PRIMARY)
+
+-- name: session
+SET SESSION innodb_lock_wait_timeout = 1, lock_wait_timeout = 5, group_concat_max_len = 16777216
+
+-- name: seconds
+SELECT UNIX_TIMESTAMP()
+
+-- name: uptime
+SHOW GLOBAL STATUS LIKE 'Uptime'
+
+-- name: set-started
+SET @lock_server_started = ?
+
+-- name: many-primaries
+SHOW GLOBAL VARIABLES WHERE (Variable_name = 'wsrep_on' AND Value = 'ON')
+  OR (Variable_name = 'group_replication_single_primary_mode' AND Value = 'OFF')

@@ -1,0 +1,17 @@
+package io.namedlocks.store.jdbc;
+
+import io.namedlocks.process.ProcessContract;
+import io.namedlocks.process.StoreFactory;
+import io.namedlocks.testservers.MariaDbServer;
+
+class MariaDbProcessTest extends ProcessContract {
+    @Override
+    protected StoreFactory stores() {
+        return new UrlStores();
+    }
+
+    @Override
+    protected String address() {
+        return TestDatabase.sharedOn(MariaDbServer.shared()).url();
+    }
+}
