@@ -184,8 +184,8 @@ final class SharedName implements Editor {
 
     private Entry entryOf(SharedTicket ticket, Session session) {
         Hold hold = ticket.hold();
-        String payload = Payloads.request(hold.mode(), hold.since().toEpochMilli(), node.encodedName, hold.owner());
-        return new Entry(ticket.id, session.id, 0, hold.mode() == LockMode.SHARED, Entry.NEVER, payload);
+        String payload = Payloads.request(ticket.mode(), hold.since().toEpochMilli(), node.encodedName, hold.owner());
+        return new Entry(ticket.id, session.id, 0, ticket.mode() == LockMode.SHARED, Entry.NEVER, payload);
     }
 
     @Override

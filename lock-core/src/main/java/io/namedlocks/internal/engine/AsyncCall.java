@@ -30,6 +30,7 @@ final class AsyncCall<R> extends CompletableFuture<R> {
     static <R> CompletableFuture<R> call(
             Request request, boolean ifAvailable, @Nullable LockBody<? extends CompletionStage<?>, ?> body) {
         AsyncCall<R> call = new AsyncCall<>(new Hold(request, ifAvailable, false), body);
+        request.options.joins.forEach((name, taker) -> call.hold.ties().join(call.hold, name, taker));
         Wait wait = Wait.start(call.hold, call);
         if (wait == null) {
             call.settled(true);
@@ -80,7 +81,7 @@ final class AsyncCall<R> extends CompletableFuture<R> {
     private void finish(@Nullable Object result, @Nullable Throwable failure) {
         Throwable own = failure == null ? null : Futures.unwrap(failure);
         LockLostException loss = hold.loss();
-        Throwable replaced = loss == null ? null : Messages.lossOver(loss, own);
+        Throwable replaced = loss == null || hold.ties().settled ? null : Messages.lossOver(loss, own);
         Throwable outcome = replaced == null ? own : replaced;
         closeThen(() -> {
             if (outcome != null) {

@@ -17,7 +17,7 @@ final class Blocking {
     static Hold acquire(Request request, boolean ifAvailable, boolean scoped) {
         Hold hold = new Hold(request, ifAvailable, true);
         ThreadHolds mine = ThreadHolds.current();
-        Transactions.Transaction transaction = hold.engine().currentTransaction();
+        Transactions.Transaction transaction = hold.callersTransaction();
         if (scoped) {
             hold.scope = new Scope(hold, mine);
         }
@@ -37,7 +37,12 @@ final class Blocking {
             hold.checkNotLost();
             if (hold.wasSkipped()) {
                 hold.close();
-            } else if (transaction != null) {
+                return hold;
+            }
+            if (!hold.isReentry()) {
+                hold.engine().grantedToThisThread();
+            }
+            if (transaction != null) {
                 KeptHold.keep(hold, mine, transaction);
             }
             return hold;

@@ -160,6 +160,13 @@ public final class Engine {
         return source == null ? null : source.current();
     }
 
+    void grantedToThisThread() {
+        Transactions source = transactions;
+        if (source != null) {
+            source.granted();
+        }
+    }
+
     /** Counts a waiter, and returns whether it is within the limit. */
     boolean addWaiter() {
         return waiters.incrementAndGet() <= maxWaiters;

@@ -313,6 +313,8 @@ public final class Hold implements HeldLock, LockUse {
     public void commitEnded(boolean settled) {
         if (scope != null) {
             scope.unshield(settled);
+        } else if (settled) {
+            ties().settled = true;
         }
     }
 
@@ -382,6 +384,10 @@ public final class Hold implements HeldLock, LockUse {
             confirmed = Futures.both(confirmed, engine().table().remove(ticket));
         }
         return confirmed;
+    }
+
+    Transactions.@Nullable Transaction callersTransaction() {
+        return options.outsideTransaction ? null : engine().currentTransaction();
     }
 
     boolean isClosed() {
@@ -483,6 +489,11 @@ public final class Hold implements HeldLock, LockUse {
     @Override
     public LockMode mode() {
         return options.mode;
+    }
+
+    /** The mode in which one of the names is taken. */
+    public LockMode modeOf(String name) {
+        return options.modeOf(name);
     }
 
     @Override

@@ -45,7 +45,7 @@ public final class KeptHold {
     static void beforeClosing(Hold hold) {
         Ties ties = hold.tiesIfAny();
         if ((ties == null || ties.kept == null) && hold.thread() == Thread.currentThread() && hold.wasGranted()) {
-            Transactions.Transaction transaction = hold.engine().currentTransaction();
+            Transactions.Transaction transaction = hold.callersTransaction();
             if (transaction != null && !hold.isClosed()) {
                 keep(hold, ThreadHolds.current(), transaction);
                 ties = hold.tiesIfAny();

@@ -2,6 +2,8 @@ package io.namedlocks.internal.engine;
 
 import io.namedlocks.LockMode;
 import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -17,7 +19,14 @@ final class Options {
     long timeoutNanos;
     long maxHoldNanos = UNLIMITED;
     boolean steal;
+    boolean outsideTransaction;
     boolean interruptOnLoss = true;
+
+    /** The names that an exclusive request takes in shared mode. */
+    Set<String> sharedNames = Set.of();
+
+    /** By name, the holds that an async request shares in place of queueing. */
+    Map<String, Hold> joins = Map.of();
 
     @Nullable
     CompletionStage<?> signal;
@@ -39,10 +48,17 @@ final class Options {
         timeoutNanos = other.timeoutNanos;
         maxHoldNanos = other.maxHoldNanos;
         steal = other.steal;
+        outsideTransaction = other.outsideTransaction;
+        sharedNames = other.sharedNames;
+        joins = other.joins;
         interruptOnLoss = other.interruptOnLoss;
         signal = other.signal;
         label = other.label;
         owner = other.owner;
+    }
+
+    LockMode modeOf(String name) {
+        return !sharedNames.isEmpty() && sharedNames.contains(name) ? LockMode.SHARED : mode;
     }
 
     /** A changed copy. */

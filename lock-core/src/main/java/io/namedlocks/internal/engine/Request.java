@@ -9,8 +9,10 @@ import io.namedlocks.LockRequest;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
@@ -40,6 +42,35 @@ public final class Request implements LockRequest {
     /** The names, without duplicates, in the order in which they are taken. */
     public List<String> names() {
         return names;
+    }
+
+    /** The mode in which one of the names is taken. */
+    public LockMode modeOf(String name) {
+        return options.modeOf(name);
+    }
+
+    /** The longest wait. */
+    public Duration timeout() {
+        return Duration.ofNanos(options.timeoutNanos);
+    }
+
+    /** Takes these of the names in shared mode, whatever the mode of the others. */
+    public Request sharing(Set<String> some) {
+        return with(copy -> copy.sharedNames = some);
+    }
+
+    /** Makes an async request share, by name, the holds that are kept for its reactive transaction. */
+    public Request joining(Map<String, Hold> takers) {
+        return with(copy -> copy.joins = takers);
+    }
+
+    /** Says that the body suspends the caller's transaction, which therefore neither keeps the hold nor lends its own. */
+    public Request outsideTransaction() {
+        return with(copy -> copy.outsideTransaction = true);
+    }
+
+    public boolean isOutsideTransaction() {
+        return options.outsideTransaction;
     }
 
     private Request with(Consumer<Options> change) {

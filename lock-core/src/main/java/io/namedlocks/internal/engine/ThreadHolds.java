@@ -68,7 +68,9 @@ public final class ThreadHolds {
             if (taker == null) {
                 continue;
             }
-            if (taker.mode() == LockMode.SHARED && hold.mode() == LockMode.EXCLUSIVE && taker.loss() == null) {
+            if (taker.modeOf(name) == LockMode.SHARED
+                    && hold.modeOf(name) == LockMode.EXCLUSIVE
+                    && taker.loss() == null) {
                 return refuse(hold, Messages.upgrade(hold, name));
             }
             if (hold.ties().join(hold, name, taker)) {

@@ -35,7 +35,7 @@ public class Ticket {
     }
 
     public final LockMode mode() {
-        return hold.mode();
+        return hold.modeOf(name);
     }
 
     /** The fencing token, or 0 until the ticket is granted. */

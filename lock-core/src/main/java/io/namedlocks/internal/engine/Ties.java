@@ -25,6 +25,9 @@ final class Ties {
     /** See {@link Hold#onRelease}. */
     volatile @Nullable Supplier<CompletableFuture<Void>> lastStep;
 
+    /** Whether an async body's whole work is committed, so that a loss no longer fails its call. */
+    volatile boolean settled;
+
     private Set<Hold> joiners = Set.of();
     private @Nullable NamedLockException failure;
     private @Nullable LockLostException loss;

@@ -18,4 +18,7 @@ public interface Transactions {
     /** This thread's open transaction, or null if it has none or the one it has is already over. Called on each request. */
     @Nullable
     Transaction current();
+
+    /** A blocking request of this thread has new names, so what the thread read before may be stale. A failure fails it. */
+    default void granted() {}
 }
