@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.namedlocks.Attempt;
+import io.namedlocks.DeadlockException;
 import io.namedlocks.HeldLock;
 import io.namedlocks.LockInfo;
 import io.namedlocks.LockLostException;
@@ -57,6 +58,12 @@ class AnnotatedMethodTest extends LockedApp {
         @NamedLock("account:#{#to}")
         List<String> transfer(long from, long to) {
             return HeldLock.current().orElseThrow().names();
+        }
+
+        @NamedLock(name = "folder:#{#from}", mode = LockMode.SHARED)
+        @NamedLock("folder:#{#to}")
+        void copy(long from, long to, Runnable work) {
+            work.run();
         }
 
         @NamedLock(name = "slow", maxHold = "20ms", timeout = "Forever")
@@ -143,6 +150,25 @@ class AnnotatedMethodTest extends LockedApp {
     void repeatedAnnotationsTakeTheirNamesInOneOrder() {
         assertThat(drafts.transfer(2, 1)).containsExactly("account:1", "account:2");
         assertThat(drafts.transfer(1, 1)).containsExactly("account:1");
+    }
+
+    @Test
+    void repeatedAnnotationsKeepTheirOwnModes() {
+        try (HeldLock reader = locks.request("folder:1").shared().acquireAsync().join()) {
+            drafts.copy(1, 2, () -> {
+                assertThat(locks.query("folder:2").held())
+                        .extracting(LockInfo::mode)
+                        .containsExactly(LockMode.EXCLUSIVE);
+                assertThatThrownBy(() -> locks.request("folder:1").run(lock -> {}))
+                        .isInstanceOf(DeadlockException.class);
+            });
+        }
+        drafts.copy(
+                1,
+                1,
+                () -> assertThat(locks.query().held())
+                        .extracting(LockInfo::mode)
+                        .containsExactly(LockMode.EXCLUSIVE));
     }
 
     @Test

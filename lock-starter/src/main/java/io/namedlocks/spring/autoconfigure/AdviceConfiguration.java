@@ -2,6 +2,7 @@ package io.namedlocks.spring.autoconfigure;
 
 import io.namedlocks.spring.internal.advice.LockAdvisor;
 import io.namedlocks.spring.internal.declared.LockCatalog;
+import io.namedlocks.spring.internal.reactive.ReactiveCommitAdvisor;
 import io.namedlocks.spring.internal.tx.TransactionRules;
 import org.springframework.aop.config.AopConfigUtils;
 import org.springframework.beans.factory.config.BeanDefinition;
@@ -46,6 +47,19 @@ final class AdviceConfiguration {
         @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
         static TransactionRules namedLockTransactionRules() {
             return new TransactionRules();
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(
+            name = {"org.springframework.transaction.ReactiveTransactionManager", "reactor.core.publisher.Flux"})
+    static final class ReactiveTransactionsConfiguration {
+        ReactiveTransactionsConfiguration() {}
+
+        @Bean
+        @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+        static ReactiveCommitAdvisor namedLockReactiveCommitAdvisor(ConfigurableListableBeanFactory beans) {
+            return new ReactiveCommitAdvisor(beans);
         }
     }
 

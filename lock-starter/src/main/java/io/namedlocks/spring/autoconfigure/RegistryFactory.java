@@ -46,7 +46,7 @@ final class RegistryFactory {
                     + " To lock across processes, set named-locks.store to redis or jdbc.");
             return builder.build();
         }
-        String storeName = chosen == null ? store.getClass().getName() : nameOf(chosen);
+        String storeName = chosen == null ? store.name() : nameOf(chosen);
         if (!StringUtils.hasLength(properties.namespace())) {
             throw new SetupException(
                     "Named locks use the " + storeName + " store, but named-locks.namespace is not set.",

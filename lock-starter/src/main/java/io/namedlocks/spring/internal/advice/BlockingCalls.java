@@ -2,10 +2,11 @@ package io.namedlocks.spring.internal.advice;
 
 import io.namedlocks.Attempt;
 import io.namedlocks.HeldLock;
+import io.namedlocks.internal.engine.Hold;
 import io.namedlocks.internal.engine.Request;
 import io.namedlocks.spring.internal.declared.DeclaredLock;
 import io.namedlocks.spring.internal.declared.Returns;
-import io.namedlocks.spring.internal.tx.WholeBody;
+import io.namedlocks.spring.internal.tx.RunningBody;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -13,7 +14,6 @@ import java.util.concurrent.Future;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.ClassUtils;
 
 /** Waits for the lock on the calling thread, and runs the method there. */
 final class BlockingCalls implements MethodInterceptor {
@@ -21,7 +21,6 @@ final class BlockingCalls implements MethodInterceptor {
     private final boolean ifAvailable;
     private final boolean awaitsFuture;
     private final Class<?> resultType;
-    private final @Nullable String transactionName;
 
     BlockingCalls(LockedMethod method) {
         DeclaredLock declared = method.declared;
@@ -29,8 +28,6 @@ final class BlockingCalls implements MethodInterceptor {
         this.ifAvailable = declared.ifAvailable();
         this.awaitsFuture = declared.returns() == Returns.AWAITED_FUTURE;
         this.resultType = (awaitsFuture ? declared.returnType().getGeneric() : declared.returnType()).toClass();
-        this.transactionName =
-                method.transactional ? ClassUtils.getQualifiedMethodName(declared.method(), declared.beanType()) : null;
     }
 
     @Override
@@ -51,7 +48,9 @@ final class BlockingCalls implements MethodInterceptor {
     }
 
     private @Nullable Object run(MethodInvocation call, HeldLock lock) throws Throwable {
-        Object result = transactionName == null ? call.proceed() : WholeBody.proceed(call, lock, transactionName);
+        Object result = method.transactionName == null
+                ? call.proceed()
+                : RunningBody.run((Hold) lock, method.transactionName, call::proceed);
         if (awaitsFuture) {
             await((Future<?>) result);
         } else if (resultType == Object.class && result != null && isUnfinished(result)) {

@@ -7,6 +7,7 @@ import io.namedlocks.spring.internal.Present;
 import io.namedlocks.spring.internal.declared.DeclaredLock;
 import io.namedlocks.spring.internal.declared.LockCatalog;
 import io.namedlocks.spring.internal.tx.TransactionRules;
+import io.namedlocks.spring.internal.tx.TransactionalMethods;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +40,7 @@ public final class LockAdvisor implements PointcutAdvisor, MethodInterceptor, Or
     public LockAdvisor(LockCatalog catalog, ConfigurableListableBeanFactory beans) {
         this.catalog = catalog;
         this.beans = beans;
-        this.pointcut = new LockPointcut(catalog, lock -> true);
+        this.pointcut = new LockPointcut(catalog);
     }
 
     @Override
@@ -56,7 +57,10 @@ public final class LockAdvisor implements PointcutAdvisor, MethodInterceptor, Or
 
     private MethodInterceptor bind(Method method, Class<?> type) {
         DeclaredLock lock = Objects.requireNonNull(catalog.find(method, type), method::toString);
-        LockedMethod locked = new LockedMethod(lock, engine(), catalog.isTransactional(lock));
+        boolean transactional = catalog.isTransactional(lock);
+        boolean suspends =
+                transactional && TransactionalMethods.suspendsCaller(beans, lock.method(), lock.beanType(), ORDER);
+        LockedMethod locked = new LockedMethod(lock, engine(), transactional, suspends);
         return switch (lock.returns()) {
             case VALUE, AWAITED_FUTURE -> new BlockingCalls(locked);
             case STAGE ->

@@ -1,25 +1,21 @@
 package io.namedlocks.spring.internal.advice;
 
-import io.namedlocks.spring.internal.declared.DeclaredLock;
 import io.namedlocks.spring.internal.declared.LockCatalog;
 import java.lang.reflect.Method;
-import java.util.function.Predicate;
 import org.springframework.aop.support.StaticMethodMatcherPointcut;
 
-/** Matches the methods that have a declared lock of some kind. */
+/** Matches the methods that have a declared lock . */
 final class LockPointcut extends StaticMethodMatcherPointcut {
     private final LockCatalog catalog;
-    private final Predicate<DeclaredLock> kind;
 
-    LockPointcut(LockCatalog catalog, Predicate<DeclaredLock> kind) {
+    LockPointcut(LockCatalog catalog) {
         this.catalog = catalog;
-        this.kind = kind;
-        setClassFilter(type -> catalog.locksOf(type).stream().anyMatch(kind));
+
+        setClassFilter(type -> !catalog.locksOf(type).isEmpty());
     }
 
     @Override
     public boolean matches(Method method, Class<?> type) {
-        DeclaredLock lock = catalog.find(method, type);
-        return lock != null && kind.test(lock);
+        return catalog.find(method, type) != null;
     }
 }

@@ -1,6 +1,7 @@
 package io.namedlocks.spring.internal.advice;
 
 import io.namedlocks.Attempt;
+import io.namedlocks.LockMode;
 import io.namedlocks.LockUnavailableException;
 import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.internal.engine.Messages;
@@ -10,34 +11,45 @@ import io.namedlocks.spring.internal.declared.DeclaredLock;
 import io.namedlocks.spring.internal.declared.NameTemplate;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.ProxyMethodInvocation;
 import org.springframework.aop.interceptor.ExposeInvocationInterceptor;
+import org.springframework.util.ClassUtils;
 
 /** A declared lock with its options built once, which makes the request of each call. */
 final class LockedMethod {
     final DeclaredLock declared;
     final Engine engine;
-    final boolean transactional;
+
+    /** The name that Spring gives the method's transaction, or null if it is not transactional. */
+    final @Nullable String transactionName;
+
     private final NameTemplate[] templates;
     private final Request options;
 
-    LockedMethod(DeclaredLock declared, Engine engine, boolean transactional) {
+    LockedMethod(DeclaredLock declared, Engine engine, boolean transactional, boolean suspendsCaller) {
         this.declared = declared;
         this.engine = engine;
-        this.transactional = transactional;
+        this.transactionName =
+                transactional ? ClassUtils.getQualifiedMethodName(declared.method(), declared.beanType()) : null;
         this.templates = declared.templates().toArray(NameTemplate[]::new);
         Request request = engine.request("unnamed")
                 .mode(declared.mode())
                 .label(declared.label())
                 .owner(declared.owner())
                 .interruptOnLoss(declared.interruptOnLoss());
+        if (suspendsCaller) {
+            request = request.outsideTransaction();
+        }
         Duration timeout = declared.timeout();
         if (timeout != null) {
             request = timeout.equals(DeclaredLock.FOREVER) ? request.waitForever() : request.timeout(timeout);
@@ -49,18 +61,33 @@ final class LockedMethod {
     @Nullable
     Request requestFor(MethodInvocation call) {
         try {
-            List<String> names = templates[0].names(call.getThis(), call.getArguments());
-            for (int i = 1; i < templates.length; i++) {
-                names = new ArrayList<>(names);
-                names.addAll(templates[i].names(call.getThis(), call.getArguments()));
-            }
-            if (names.size() == 1) {
-                return options.forName(names.get(0));
-            }
-            return names.isEmpty() ? null : options.forNames(names);
+            return templates.length == 1
+                    ? requestFor(templates[0].names(call.getThis(), call.getArguments()))
+                    : requestForAll(call);
         } catch (IllegalArgumentException badName) {
             throw new IllegalArgumentException(declared.owner() + " was not called. " + badName.getMessage(), badName);
         }
+    }
+
+    private @Nullable Request requestFor(List<String> names) {
+        if (names.size() == 1) {
+            return options.forName(names.get(0));
+        }
+        return names.isEmpty() ? null : options.forNames(names);
+    }
+
+    /** A name that is asked for in both modes is taken exclusively. */
+    private @Nullable Request requestForAll(MethodInvocation call) {
+        List<String> names = new ArrayList<>();
+        Set<String> shared = new HashSet<>();
+        for (NameTemplate template : templates) {
+            (template.mode() == LockMode.SHARED ? shared : names)
+                    .addAll(template.names(call.getThis(), call.getArguments()));
+        }
+        names.forEach(shared::remove);
+        names.addAll(shared);
+        Request request = requestFor(names);
+        return request == null || shared.isEmpty() ? request : request.sharing(shared);
     }
 
     /** What a skipped call gives in place of a result of this type. */
@@ -87,5 +114,11 @@ final class LockedMethod {
     /** Goes on with a call later, on any thread and any number of times. Inner aspects find it as the current one. */
     static @Nullable Object proceedLater(MethodInvocation call) throws Throwable {
         return ExposeInvocationInterceptor.INSTANCE.invoke(((ProxyMethodInvocation) call).invocableClone());
+    }
+
+    /** As {@link #proceedLater}, for a method whose result stands for its work. */
+    Object startWork(MethodInvocation call) throws Throwable {
+        return Objects.requireNonNull(
+                proceedLater(call), () -> declared.owner() + " returned null in place of " + declared.returnType());
     }
 }

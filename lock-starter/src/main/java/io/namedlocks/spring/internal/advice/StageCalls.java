@@ -2,7 +2,9 @@ package io.namedlocks.spring.internal.advice;
 
 import io.namedlocks.Attempt;
 import io.namedlocks.LockBody;
+import io.namedlocks.internal.engine.Hold;
 import io.namedlocks.internal.engine.Request;
+import io.namedlocks.spring.internal.tx.RunningBody;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -49,23 +51,28 @@ final class StageCalls implements MethodInterceptor {
     }
 
     private LockBody<CompletionStage<@Nullable Object>, RuntimeException> bodyOf(MethodInvocation call) {
+        CompletableFuture<Hold> granted = new CompletableFuture<>();
         CompletableFuture<CompletionStage<@Nullable Object>> returned = new CompletableFuture<>();
         Runnable task = decorator.decorate(() -> {
             try {
-                @SuppressWarnings("unchecked") // only passed on
-                CompletionStage<@Nullable Object> stage =
-                        (CompletionStage<@Nullable Object>) LockedMethod.proceedLater(call);
-                returned.complete(Objects.requireNonNull(
-                        stage, () -> method.declared.owner() + " returned null in place of a stage"));
+                returned.complete(start(call, granted.join()));
             } catch (Throwable failure) {
                 returned.completeExceptionally(failure);
             }
         });
         return lock -> {
+            granted.complete((Hold) lock);
             task.run();
-            returned.completeExceptionally(
-                    new IllegalStateException("A TaskDecorator did not run " + method.declared.owner()));
+            if (!returned.isDone()) {
+                throw new IllegalStateException("A TaskDecorator did not run " + method.declared.owner());
+            }
             return returned.thenCompose(stage -> stage);
         };
+    }
+
+    @SuppressWarnings("unchecked") // the result is only passed on
+    private CompletionStage<@Nullable Object> start(MethodInvocation call, Hold hold) throws Throwable {
+        return (CompletionStage<@Nullable Object>)
+                Objects.requireNonNull(RunningBody.run(hold, method.transactionName, () -> method.startWork(call)));
     }
 }

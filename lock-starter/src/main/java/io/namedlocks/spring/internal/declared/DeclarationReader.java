@@ -64,7 +64,6 @@ final class DeclarationReader {
         List<NameTemplate> templates = all.stream()
                 .map(lock -> parser.parse(resolve("name", lock.name()), lock.mode(), List.of(found.source(), method)))
                 .toList();
-        agreed(all, "mode", NamedLock::mode);
         boolean ifAvailable = Boolean.TRUE.equals(agreed(all, "ifAvailable", NamedLock::ifAvailable));
         Duration timeout = agreed(all, "timeout", lock -> duration("timeout", lock.timeout()));
         Duration maxHold = agreed(all, "maxHold", lock -> duration("maxHold", lock.maxHold()));

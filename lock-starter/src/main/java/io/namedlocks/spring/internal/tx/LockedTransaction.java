@@ -1,6 +1,5 @@
 package io.namedlocks.spring.internal.tx;
 
-import io.namedlocks.HeldLock;
 import io.namedlocks.LockLostException;
 import io.namedlocks.internal.engine.Hold;
 import io.namedlocks.internal.engine.KeptHold;
@@ -26,16 +25,18 @@ final class LockedTransaction implements Transactions.Transaction, TransactionSy
 
     private final List<KeptHold> kept = new ArrayList<>();
     private final Set<Hold> shielded = new HashSet<>();
-    private final @Nullable HeldLock wholeBody;
+    private final @Nullable Hold wholeBody;
+    private final Runnable refreshOlderReads;
     private boolean committed;
     private volatile boolean over;
 
-    private LockedTransaction(@Nullable HeldLock wholeBody) {
+    private LockedTransaction(@Nullable Hold wholeBody, Runnable refreshOlderReads) {
+        this.refreshOlderReads = refreshOlderReads;
         this.wholeBody = wholeBody;
     }
 
-    static LockedTransaction begin(@Nullable HeldLock wholeBody) {
-        LockedTransaction transaction = new LockedTransaction(wholeBody);
+    static LockedTransaction begin(@Nullable Hold wholeBody, Runnable refreshOlderReads) {
+        LockedTransaction transaction = new LockedTransaction(wholeBody, refreshOlderReads);
         TransactionSynchronizationManager.registerSynchronization(transaction);
         CURRENT.set(transaction);
         return transaction;
@@ -49,7 +50,7 @@ final class LockedTransaction implements Transactions.Transaction, TransactionSy
         }
         LockedTransaction transaction = CURRENT.get();
         if (transaction == null || transaction.over) {
-            return begin(null); // Its manager is not a bean, so nobody heard it begin.
+            return begin(null, () -> {}); // Its manager is not a bean, so nobody heard it begin.
         }
         return transaction.committed && transaction.kept.isEmpty() ? null : transaction;
     }
@@ -67,12 +68,18 @@ final class LockedTransaction implements Transactions.Transaction, TransactionSy
         }
     }
 
+    /** Brings up to date the entities that the thread had loaded before this transaction began. */
+    void refreshOlderReads() {
+        refreshOlderReads.run();
+    }
+
     boolean hasLocks() {
         return !shielded.isEmpty();
     }
 
     private void shield() {
         ThreadHolds.scopes().forEach(this::shield);
+        RunningBody.forEach(this::shield);
         for (KeptHold hold : kept) {
             if (hold.isKept()) {
                 shield(hold.hold());
