@@ -201,6 +201,11 @@ public final class Hold implements HeldLock, LockUse {
         return phase() == PENDING;
     }
 
+    /** Whether the names are granted, and neither freed nor lost. Unlike {@link #isHeld}, true while a transaction keeps them. */
+    public boolean isGranted() {
+        return phase() == HELD;
+    }
+
     boolean wasGranted() {
         return phase() == HELD || isLost();
     }

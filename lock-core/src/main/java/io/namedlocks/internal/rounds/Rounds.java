@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a registry's rounds, and lists the whole cluster's. */
 public final class Rounds {
+    /** Starts the name of the lock that a round holds while it runs. */
+    public static final String LOCK_PREFIX = Names.RESERVED + Round.LOCK_KIND;
+
     private static final int MAX_SCAN = 1000;
 
     private final Engine engine;

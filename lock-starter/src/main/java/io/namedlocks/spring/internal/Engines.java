@@ -13,8 +13,14 @@ public final class Engines {
 
     /** The engine, or null if the registry is a mock or another implementation. */
     public static @Nullable Engine find(NamedLockRegistry registry) {
+        DefaultRegistry ours = registryOf(registry);
+        return ours == null ? null : ours.engine();
+    }
+
+    /** The registry behind any proxy, or null where {@link #find} gives null. */
+    public static @Nullable DefaultRegistry registryOf(NamedLockRegistry registry) {
         Object target = Objects.requireNonNullElse(AopProxyUtils.getSingletonTarget(registry), registry);
-        return target instanceof DefaultRegistry ours ? ours.engine() : null;
+        return target instanceof DefaultRegistry ours ? ours : null;
     }
 
     /** The engine, for what can't keep its promises without one. */

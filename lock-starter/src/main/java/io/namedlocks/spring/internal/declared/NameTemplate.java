@@ -36,6 +36,15 @@ public final class NameTemplate {
         return text;
     }
 
+    /** The template with a {@code *} for each part that a call fills in. */
+    public String shape() {
+        StringBuilder shape = new StringBuilder();
+        for (Part part : parts) {
+            shape.append(part.source().startsWith("#{") ? "*" : part.source());
+        }
+        return shape.toString();
+    }
+
     public LockMode mode() {
         return mode;
     }

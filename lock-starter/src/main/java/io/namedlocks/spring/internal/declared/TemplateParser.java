@@ -109,6 +109,11 @@ final class TemplateParser {
             }
             return;
         }
+        if (node instanceof StringLiteral constant) {
+            String text = String.valueOf(constant.getLiteralValue().getValue());
+            parts.add(new NameTemplate.Part(text, (target, arguments) -> text));
+            return;
+        }
         String source = expression.getExpressionString();
         Map<String, Integer> variables = new HashMap<>();
         collectVariables(node, true, parameters, variables);
