@@ -18,6 +18,7 @@ import io.namedlocks.test.LockCluster;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowingConsumer;
@@ -85,10 +86,12 @@ class EndpointTest {
     void answersQuicklyWithAHundredThousandLocks(boolean sharedStore) {
         (sharedStore ? Watched.node(cluster) : Watched.app()).run(app -> {
             NamedLockRegistry locks = app.getBean(NamedLockRegistry.class);
-            IntStream.range(100_000, 200_000)
+            List<HeldLock> holds = IntStream.range(100_000, 200_000)
                     .mapToObj(i -> locks.request("order:" + i).waitForever().acquireAsync())
                     .toList()
-                    .forEach(request -> request.join());
+                    .stream()
+                    .map(CompletableFuture::join)
+                    .toList();
             NamedLocksEndpoint endpoint = app.getBean(NamedLocksEndpoint.class);
             long quickest = Long.MAX_VALUE;
             for (int i = 0; i < 5; i++) {
@@ -99,6 +102,7 @@ class EndpointTest {
             }
             System.out.println("The overview of 100,000 locks took " + Duration.ofNanos(quickest));
             assertThat(Duration.ofNanos(quickest)).isLessThan(Duration.ofMillis(500));
+            holds.forEach(HeldLock::closeAsync);
         });
     }
 

@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.namedlocks.HeldLock;
 import io.namedlocks.NamedLockRegistry;
+import io.namedlocks.internal.RegistryBuilder;
+import io.namedlocks.internal.time.ManualScheduler;
 import io.namedlocks.spring.support.Apps;
-import java.util.List;
-import java.util.function.Consumer;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.stream.IntStream;
+import org.assertj.core.api.ThrowingConsumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.springframework.boot.test.system.CapturedOutput;
@@ -15,6 +18,8 @@ import org.springframework.boot.test.system.OutputCaptureExtension;
 
 @ExtendWith(OutputCaptureExtension.class)
 class SlowHoldsTest {
+    private final ManualScheduler clock = new ManualScheduler(Instant.now());
+
     @Test
     void aSlowHoldIsLoggedOnceWhileItLastsWithItsStackAndAWaiterIsNot(CapturedOutput log) {
         withLocks(locks -> locks.request("slow:1\nforged").run(lock -> {
@@ -33,41 +38,38 @@ class SlowHoldsTest {
 
     @Test
     void aHandleThatItsThreadForgotIsCalledThat(CapturedOutput log) {
-        withLocks(
-                locks -> {
-                    Thread forgetful =
-                            new Thread(() -> locks.request("slow:leak").acquire(), "forgetful");
-                    forgetful.start();
-                    stuckUntilLogged(log, "lock 'slow:leak'");
-                },
-                "500ms");
-        assertThat(log.getAll()).contains("'forgetful' has ended without closing the handle");
+        withLocks(locks -> {
+            Thread forgetful = new Thread(() -> locks.request("slow:leak").acquire(), "forgetful");
+            forgetful.start();
+            forgetful.join();
+            stuckUntilLogged(log, "'forgetful' has ended without closing the handle");
+        });
     }
 
     @Test
     void aFloodOfSlowHoldsIsCountedAndNotListed(CapturedOutput log) {
         withLocks(locks -> {
-            List<HeldLock> holds = IntStream.range(0, 5_000)
-                    .mapToObj(i -> Apps.occupy(locks, "slow:" + i))
-                    .toList();
+            IntStream.range(0, 200).forEach(i -> Apps.occupy(locks, "slow:" + i));
             stuckUntilLogged(log, "more holds have outlasted");
-            holds.forEach(HeldLock::close);
         });
         assertThat(log.getAll().lines().filter(line -> line.contains("Slow hold")))
-                .hasSizeLessThan(2_500);
+                .hasSizeBetween(20, 40);
     }
 
-    private static void stuckUntilLogged(CapturedOutput log, String text) {
+    private void stuckUntilLogged(CapturedOutput log, String text) {
+        clock.advance(Duration.ofSeconds(1));
         Apps.eventually(() -> log.getAll().contains(text));
     }
 
-    private static void withLocks(Consumer<NamedLockRegistry> test) {
-        withLocks(test, "50ms");
-    }
-
-    private static void withLocks(Consumer<NamedLockRegistry> test, String slowHold) {
+    private void withLocks(ThrowingConsumer<NamedLockRegistry> test) {
         Watched.app()
-                .withPropertyValues("named-locks.slow-hold=" + slowHold)
+                .withBean(
+                        NamedLockRegistry.class,
+                        () -> new RegistryBuilder()
+                                .shutdownGrace(Duration.ZERO)
+                                .scheduler(clock)
+                                .build())
+                .withPropertyValues("named-locks.slow-hold=50ms")
                 .run(app -> test.accept(app.getBean(NamedLockRegistry.class)));
     }
 }
