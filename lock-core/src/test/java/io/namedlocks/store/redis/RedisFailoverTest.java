@@ -79,6 +79,29 @@ class RedisFailoverTest extends RedisFixture {
     }
 
     @Test
+    void movingTheSlotToAnotherPrimaryGivesNoTwoHoldersAndNoFallingToken() {
+        RedisCluster cluster = own(RedisCluster.started(15_000));
+        RedisServer from = cluster.primaryOf(state);
+        RedisServer to = cluster.servers().get((cluster.servers().indexOf(from) + 1) % 3);
+        String slot = from.cli("CLUSTER", "KEYSLOT", state);
+        String target = to.cli("CLUSTER", "MYID");
+        Load load = load(() -> TestRedis.store(cluster));
+        int holders = load.holdersOfKeptName();
+
+        to.cli("CLUSTER", "SETSLOT", slot, "IMPORTING", from.cli("CLUSTER", "MYID"));
+        from.cli("CLUSTER", "SETSLOT", slot, "MIGRATING", target);
+        for (String key :
+                from.cli("CLUSTER", "GETKEYSINSLOT", slot, "10").lines().toList()) {
+            from.cli("MIGRATE", to.host(), "" + to.port(), key, "0", "10000", "AUTH", RedisCluster.PASSWORD);
+        }
+        to.cli("CLUSTER", "SETSLOT", slot, "NODE", target);
+        from.cli("CLUSTER", "SETSLOT", slot, "NODE", target);
+
+        load.awaitProgress(holders + 1);
+        assertThat(to.cli("HGET", state, "process")).isEqualTo(to.info("run_id"));
+    }
+
+    @Test
     void aClusterFailoverGivesNoTwoHoldersAndTheDeathOfAReplicaStopsNoLock() {
         RedisCluster cluster = own(RedisCluster.started(1500));
         RedisServer primary = cluster.primaryOf(state);
