@@ -48,6 +48,10 @@ final class ProxyLink {
         replies.silent = true;
     }
 
+    void stallReplies() {
+        replies.stalled = true;
+    }
+
     void close() {
         Unchecked.run(requests.from::close);
         Unchecked.run(replies.from::close);
@@ -70,6 +74,7 @@ final class ProxyLink {
         final Socket to;
         final BlockingQueue<Chunk> inFlight = new LinkedBlockingQueue<>();
         volatile boolean silent;
+        volatile boolean stalled;
 
         Direction(Socket from, Socket to) {
             this.from = from;
@@ -82,6 +87,9 @@ final class ProxyLink {
                 for (int count; (count = from.getInputStream().read(buffer)) > 0; ) {
                     total.addAndGet(count);
                     send(Arrays.copyOf(buffer, count));
+                    while (stalled && !from.isClosed()) {
+                        LockSupport.parkNanos(10_000_000);
+                    }
                 }
             } catch (IOException closed) {
                 // A reset ends the stream as a close does.

@@ -66,6 +66,11 @@ public final class TcpProxy implements AutoCloseable {
         links.forEach(ProxyLink::silenceReplies);
     }
 
+    /** Stops reading the replies on the present connections, as a frozen client does, so that the server blocks. */
+    public synchronized void stallReplies() {
+        links.forEach(ProxyLink::stallReplies);
+    }
+
     /** Lets new connections through again. */
     public synchronized void restore() {
         state = State.OPEN;

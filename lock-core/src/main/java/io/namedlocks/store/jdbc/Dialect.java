@@ -12,8 +12,10 @@ interface Dialect {
     /** Picks the dialect of a connection's database. */
     static Dialect of(Connection connection, String prefix) throws SQLException {
         DatabaseMetaData database = connection.getMetaData();
-        String product = database.getDatabaseProductName();
-        String version = database.getDatabaseProductVersion();
+        return of(database.getDatabaseProductName(), database.getDatabaseProductVersion(), prefix);
+    }
+
+    static Dialect of(String product, String version, String prefix) {
         // MySQL's driver calls MariaDB "MySQL 5.5.5-10.11.6-MariaDB".
         Runtime.Version number = Pattern.compile("[1-9]\\d*(\\.\\d+)*")
                 .matcher(version.replaceFirst("^5\\.5\\.5-", ""))

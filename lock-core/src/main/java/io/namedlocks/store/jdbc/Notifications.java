@@ -35,10 +35,6 @@ final class Notifications {
         this.stream = streamOf(connection);
     }
 
-    boolean isPrompt() {
-        return stream != null;
-    }
-
     /** The next payloads, or none if the limit passes in silence. The limit is the connection's time-out from then on. */
     List<String> next(Duration limit) throws SQLException {
         if (stream == null) {

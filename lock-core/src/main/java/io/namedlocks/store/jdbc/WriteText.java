@@ -22,10 +22,14 @@ import java.util.StringJoiner;
  * is the start of an entry's text. Guests are the other nodes for which entries are put. The shape is a hint for a shorter
  * path: TAKE for one plain put, FREE for one plain removal.
  *
- * <p>The reply is a status and then, after a {@code /} each, BUSY, UNREADABLE or {@code outcome version entries}.
+ * <p>The reply is a status and then, after a {@code /} each, BUSY, UNREADABLE or {@code outcome version entries}. It may
+ * end early: the remaining edits were not made.
  */
 final class WriteText {
     private record Line(int index, String key, String hexKey, String text) {}
+
+    /** Keeps a write under MariaDB's {@code max_allowed_packet}. Edits past this many characters are answered BUSY. */
+    private static final int FULL = 2_000_000;
 
     private final List<Line> lines = new ArrayList<>();
 
@@ -81,7 +85,9 @@ final class WriteText {
     String text() {
         lines.sort(Comparator.comparing(Line::hexKey));
         StringJoiner text = new StringJoiner("/");
-        lines.forEach(line -> text.add(line.text()));
+        for (int i = 0; i < lines.size() && text.length() < FULL; i++) {
+            text.add(lines.get(i).text());
+        }
         return text.toString();
     }
 
@@ -94,7 +100,7 @@ final class WriteText {
         }
         Result[] results = new Result[lines.size()];
         for (int i = 0; i < results.length; i++) {
-            results[lines.get(i).index()] = result(lines.get(i).key(), parts[i + 1]);
+            results[lines.get(i).index()] = result(lines.get(i).key(), i + 1 < parts.length ? parts[i + 1] : "BUSY");
         }
         return new WriteReply(status, Arrays.asList(results));
     }

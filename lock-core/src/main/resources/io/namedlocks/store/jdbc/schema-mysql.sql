@@ -313,7 +313,7 @@ BEGIN
     WHEN v_pause > 0 THEN 'PAUSED' WHEN v_last_write >= p_number THEN 'OLD_NUMBER' ELSE 'TAKEN' END;
   IF v_reply = 'TAKEN' THEN
     UPDATE named_locks_writers SET last_write = p_number WHERE namespace = p_namespace AND node = p_node;
-    WHILE p_edits <> '' DO
+    WHILE p_edits <> '' AND LENGTH(v_reply) < @@max_allowed_packet / 2 DO
       SET v_edit = SUBSTRING_INDEX(p_edits, '/', 1), p_edits = SUBSTRING(p_edits, LENGTH(v_edit) + 2);
       CALL named_locks_edit(p_namespace, v_edit, v_waits, v_result);
       SET v_reply = CONCAT(v_reply, '/', v_result);

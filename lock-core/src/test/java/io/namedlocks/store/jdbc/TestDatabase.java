@@ -63,6 +63,19 @@ record TestDatabase(SqlServer server, String name) {
         return connection;
     }
 
+    /** Has statements run inside the store's write, just before it inserts a key's row. */
+    void beforeEachNewRecord(String statements) {
+        String trigger = "CREATE TRIGGER watch BEFORE INSERT ON named_locks_records FOR EACH ROW ";
+        if (isPostgres()) {
+            execute(
+                    "CREATE FUNCTION watch() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN " + statements
+                            + " RETURN NEW; END $$",
+                    trigger + "EXECUTE FUNCTION watch()");
+        } else {
+            execute(trigger + "BEGIN " + statements + " END");
+        }
+    }
+
     void makeUnreadable(String namespace, String key) {
         execute("UPDATE named_locks_records SET format = 2 WHERE namespace = '" + namespace + "' AND record_key = '"
                 + key + "'");

@@ -1,0 +1,190 @@
+package io.namedlocks.store.jdbc;
+
+import static io.namedlocks.contract.Waits.done;
+import static io.namedlocks.contract.Waits.onThread;
+import static io.namedlocks.store.StoreNode.ids;
+import static io.namedlocks.store.StoreNode.put;
+import static io.namedlocks.store.StoreNode.soon;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+import io.namedlocks.store.LockStore;
+import io.namedlocks.store.StoreNode;
+import io.namedlocks.store.StoreSetupException;
+import io.namedlocks.testservers.Ports;
+import io.namedlocks.testservers.Programs;
+import io.namedlocks.testservers.SqlServer;
+import io.namedlocks.testservers.TcpProxy;
+import java.net.URISyntaxException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.Semaphore;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
+
+/** The schema, and what fails start-up. */
+abstract class SetupCases extends JdbcFixture {
+    private final SqlServer server;
+    private final TestDatabase database;
+
+    SetupCases(SqlServer server) {
+        this.server = server;
+        this.database = TestDatabase.emptyOn(server);
+    }
+
+    @Test
+    void tenNodesCreateTheSchemaAtOnce() {
+        CyclicBarrier together = new CyclicBarrier(10);
+        var nodes = Stream.generate(() -> onThread("starting", () -> {
+                    together.await();
+                    StoreNode node = node(database.newStore());
+                    node.apply(put("k", node.entry(node.id())));
+                    return node;
+                }))
+                .limit(10)
+                .toList();
+
+        assertThat(nodes.stream().map(node -> done(node).id()).toList())
+                .containsExactlyInAnyOrderElementsOf(ids(done(nodes.get(0)).read("k")));
+    }
+
+    @Test
+    void theShippedScriptRunsInTheDatabasesOwnClient() throws URISyntaxException {
+        Path script = Path.of(SqlText.class
+                .getResource(database.isPostgres() ? "schema-postgresql.sql" : "schema-mysql.sql")
+                .toURI());
+        String host = "--host=" + server.host();
+        String port = "--port=" + server.port();
+        Programs.run(
+                database.isPostgres()
+                        ? List.of(
+                                Programs.find("psql").toString(),
+                                "-X",
+                                host,
+                                port,
+                                "-U" + server.user(),
+                                "-vON_ERROR_STOP=1",
+                                "-f" + script,
+                                database.name())
+                        : List.of(
+                                Programs.find("mariadb").toString(),
+                                "--no-defaults",
+                                host,
+                                port,
+                                "-u" + server.user(),
+                                "-esource " + script,
+                                database.name()));
+
+        StoreNode node = node(
+                JdbcLockStore.builder(database.dataSource()).createSchema(false).build());
+
+        assertThat(ids(node.apply(put("k", node.entry("1"))))).containsExactly("1");
+    }
+
+    @Test
+    void aPrefixSetsTablesApartAndMayNameASchema() {
+        String schema = "infra_" + database.name();
+        database.execute("CREATE SCHEMA " + schema);
+        StoreNode plain = node(database.newStore());
+        StoreNode prefixed = node(JdbcLockStore.builder(database.dataSource())
+                .tablePrefix(schema + ".My" + "x".repeat(38))
+                .build());
+
+        prefixed.apply(put("k", prefixed.entry("1")));
+
+        assertThat(plain.read("k").entries()).isEmpty();
+        assertThat(database.number("SELECT count(*) FROM " + schema + ".my" + "x".repeat(38) + "records"))
+                .isOne();
+    }
+
+    @Test
+    void aMissingSchemaOrTableIsRefused() {
+        assertRefused(
+                JdbcLockStore.builder(database.dataSource()).createSchema(false).build(),
+                "is missing",
+                "as a migration");
+
+        node(database.newStore()).close();
+        database.execute("DROP PROCEDURE named_locks_write");
+        assertRefused(database.newStore(), "incomplete", "named_locks_write");
+        database.execute("DROP TABLE named_locks_notes");
+        assertRefused(database.newStore(), "incomplete", "named_locks_notes");
+    }
+
+    @Test
+    void aNewerSchemaIsRefused() {
+        node(database.newStore()).close();
+        database.execute("UPDATE named_locks_meta SET schema_version = 2");
+
+        assertRefused(database.newStore(), "has version 2", "Upgrade");
+    }
+
+    @Test
+    void aMissingRightIsRefusedAndTheDocumentedOnesAreEnough() {
+        String user = "user_" + database.name();
+        String on = database.isPostgres()
+                ? " ON ALL TABLES IN SCHEMA public TO " + user
+                : " ON " + database.name() + ".* TO " + user;
+        String url = database.url(server.port(), user);
+        database.execute("CREATE USER " + user, "GRANT SELECT" + on);
+        assertRefused(store(url), "could not be created", "let this user create");
+
+        node(database.newStore()).close();
+        database.execute("GRANT SELECT, INSERT, UPDATE" + on);
+        assertRefused(store(url), "lacks a right", "named_locks_records");
+        database.execute("GRANT DELETE" + on);
+        assertRefused(store(url), "lacks a right", "Grant");
+        if (database.isPostgres()) {
+            database.execute("GRANT USAGE ON named_locks_stamps TO " + user);
+            assertRefused(store(url), "UPDATE on its sequence");
+        }
+        database.execute(
+                database.isPostgres() ? "GRANT UPDATE ON named_locks_stamps TO " + user : "GRANT EXECUTE" + on);
+
+        StoreNode node = node(store(url));
+        assertThat(ids(node.apply(put("k", node.entry("1"))))).containsExactly("1");
+        assertThat(node.renew().renewed()).isTrue();
+    }
+
+    @Test
+    void aDatabaseThatIsDownOrHangsIsRefusedAndNoConnectionIsLeft() {
+        assertRefused(store(database.url(Ports.free(), server.user())), "can't use its database", "is up");
+
+        TcpProxy network = closing(TcpProxy.to(server.port()));
+        String url = database.url(network.port(), server.user());
+        assertRefused(
+                JdbcLockStore.builder(UrlStores.dataSource(url))
+                        .createSchema(false)
+                        .build(),
+                "is missing");
+        soon().until(() -> network.connections() == 0);
+
+        network.blackHole();
+        assertThatExceptionOfType(StoreSetupException.class)
+                .isThrownBy(() -> store(url).open(namespace, LONG_LEASE, Duration.ofMillis(50), (key, record) -> {}))
+                .withMessageContaining("no answer within 500 ms");
+    }
+
+    @Test
+    void aPoolWithTooFewConnectionsIsRefused() {
+        Semaphore pool = new Semaphore(2);
+        DataSource small = SessionCases.opening(() -> {
+            if (!pool.tryAcquire()) {
+                throw new SQLException("Connection is not available");
+            }
+            return database.dataSource().getConnection();
+        });
+
+        assertRefused(JdbcLockStore.builder(small).build(), "three connections of its own", "is not available");
+    }
+
+    static void assertRefused(LockStore store, String... parts) {
+        assertThatExceptionOfType(StoreSetupException.class)
+                .isThrownBy(() -> new StoreNode(store, "refused", LONG_LEASE))
+                .withMessageContainingAll(parts);
+    }
+}
