@@ -21,13 +21,17 @@ public final class NodeMain {
                 .build();
     }
 
-    /** Takes the class of a {@link StoreFactory}, an address and a namespace. */
-    public static void main(String[] args) throws ReflectiveOperationException, IOException {
+    static NamedLockRegistry registry(String[] args) throws ReflectiveOperationException {
         StoreFactory stores = Class.forName(args[0])
                 .asSubclass(StoreFactory.class)
                 .getConstructor()
                 .newInstance();
-        try (NamedLockRegistry locks = registry(stores, args[1], args[2])) {
+        return registry(stores, args[1], args[2]);
+    }
+
+    /** Takes the class of a {@link StoreFactory}, an address and a namespace. */
+    public static void main(String[] args) throws ReflectiveOperationException, IOException {
+        try (NamedLockRegistry locks = registry(args)) {
             locks.request(NAME).waitForever().interruptOnLoss(false).run(lock -> {
                 System.out.println("token " + lock.token());
                 if (System.in.read() >= 0) {

@@ -8,7 +8,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.namedlocks.HeldLock;
+import io.namedlocks.LockInfo;
 import io.namedlocks.NamedLockRegistry;
+import io.namedlocks.internal.DefaultRegistry;
 import io.namedlocks.testservers.JavaProcess;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -111,8 +113,81 @@ public abstract class ProcessContract {
         assertThat(done(next).isHeld()).isTrue();
     }
 
+    @Test
+    void aKilledLeaderHasASuccessorSoonAfterItsLeaseAndItsRoundIsNotRepeated() {
+        JavaProcess leader = start(CandidateMain.class);
+        CompletableFuture<Long> electedAt = queueBehind(leader);
+
+        leader.kill();
+
+        assertThat(electedAt).succeedsWithin(FREED_WITHIN);
+        assertThat(CandidateMain.roundOfDay(here, 1).run(lock -> true).skipped())
+                .isTrue();
+        eventually(() -> assertThat(
+                        CandidateMain.roundOfDay(here, 2).run(lock -> true).skipped())
+                .isFalse());
+    }
+
+    @Test
+    void aFrozenLeaderNeverLeadsBesideItsSuccessorAndStandsAgain() {
+        JavaProcess leader = start(CandidateMain.class);
+        CompletableFuture<Long> electedAt = queueBehind(leader);
+
+        leader.freeze();
+        assertThat(electedAt).succeedsWithin(FREED_WITHIN);
+        long thawedAt = System.currentTimeMillis();
+        leader.thaw();
+
+        eventually(() -> assertThat(timesOf(leader, "follows ")).anyMatch(time -> time > thawedAt));
+        awaitSuccessor();
+        assertThat(timesOf(leader, "leads ")).allMatch(time -> time < electedAt.join());
+        long term = here.leader(NAME).orElseThrow().token();
+        here.evictLeader(NAME, term);
+        eventually(() -> assertThat(timesOf(leader, "leads ")).anyMatch(time -> time > thawedAt));
+        assertThat(here.leader(NAME).orElseThrow().token()).isGreaterThan(term);
+    }
+
+    @Test
+    void aLeaderThatIsShutDownHandsOverWithoutWaitingForItsLease() {
+        JavaProcess leader = start(CandidateMain.class);
+        CompletableFuture<Long> electedAt = queueBehind(leader);
+
+        leader.terminate();
+        leader.awaitExit();
+
+        assertThat(here.leader(NAME).map(LockInfo::node))
+                .contains(((DefaultRegistry) here).engine().nodeName());
+        assertThat(timesOf(leader, "leads ")).allMatch(time -> time <= done(electedAt));
+    }
+
+    /** Stands behind the process once that leads. The result is the time of this node's election. */
+    private CompletableFuture<Long> queueBehind(JavaProcess leader) {
+        leader.awaitLine("leads ");
+        CompletableFuture<Long> electedAt = new CompletableFuture<>();
+        here.elect(NAME, (leadership, term) -> electedAt.complete(System.currentTimeMillis()));
+        awaitSuccessor();
+        return electedAt;
+    }
+
+    private void awaitSuccessor() {
+        eventually(() -> assertThat(((DefaultRegistry) here).elections().page(NAME, "", 1))
+                .anyMatch(election -> election.pending().size() == 1));
+    }
+
+    private static List<Long> timesOf(JavaProcess process, String prefix) {
+        return process.output()
+                .lines()
+                .filter(line -> line.startsWith(prefix))
+                .map(line -> Long.valueOf(line.substring(prefix.length())))
+                .toList();
+    }
+
     private JavaProcess startNode() {
-        JavaProcess process = JavaProcess.main(NodeMain.class)
+        return start(NodeMain.class);
+    }
+
+    private JavaProcess start(Class<?> main) {
+        JavaProcess process = JavaProcess.main(main)
                 .jvmOptions("-Duser.timezone=Pacific/Kiritimati") // Leases do not depend on a node's time zone.
                 .args(stores().getClass().getName(), address(), namespace)
                 .start();
