@@ -5,6 +5,7 @@ import io.namedlocks.LockAbortedException;
 import io.namedlocks.LockListener.WaitOutcome;
 import io.namedlocks.LockTimeoutException;
 import io.namedlocks.NamedLockException;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
@@ -12,7 +13,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** A request that was not settled on the spot: its time-out, its place in the node's count of waiters, and its report. */
-final class Wait implements Runnable {
+final class Wait implements Runnable, Callable<Boolean> {
     private final Hold hold;
     private final long askedAt;
     private final @Nullable AsyncCall<?> asyncCall;
@@ -91,6 +92,13 @@ final class Wait implements Runnable {
         if (hold.isPending()) {
             hold.fail(Messages.timedOut(hold, ticket));
         }
+    }
+
+    /** The time-out, in the form that a timer keeps without a wrapper. */
+    @Override
+    public Boolean call() {
+        run();
+        return true;
     }
 
     void wake() {

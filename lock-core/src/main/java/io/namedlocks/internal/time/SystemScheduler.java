@@ -1,5 +1,7 @@
 package io.namedlocks.internal.time;
 
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -28,7 +30,9 @@ public final class SystemScheduler implements Scheduler {
 
     @Override
     public Future<?> schedule(Runnable task, long delayNanos) {
-        return timer.schedule(task, delayNanos, TimeUnit.NANOSECONDS);
+        // The timer wraps a Runnable but not a Callable, and there is one task for each waiting request.
+        Callable<?> call = task instanceof Callable<?> own ? own : Executors.callable(task);
+        return timer.schedule(call, delayNanos, TimeUnit.NANOSECONDS);
     }
 
     @Override
