@@ -1,0 +1,55 @@
+package io.namedlocks.simulation;
+
+import io.namedlocks.HeldLock;
+import io.namedlocks.LockMode;
+import io.namedlocks.internal.engine.Hold;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** One random request of a simulation, and what has become of it. */
+final class Call {
+    enum Kind {
+        WAIT,
+        IF_AVAILABLE,
+        STEAL
+    }
+
+    final String id;
+    final SimulatedNode node;
+    final List<String> names;
+    final LockMode mode;
+    final Kind kind;
+
+    /** The engine's side of the request; null if it was settled on the spot. */
+    Hold hold;
+
+    CompletableFuture<?> future;
+    HeldLock lock;
+
+    Call(String id, SimulatedNode node, List<String> names, LockMode mode, Kind kind) {
+        this.id = id;
+        this.node = node;
+        this.names = names;
+        this.mode = mode;
+        this.kind = kind;
+    }
+
+    boolean waits() {
+        return hold != null && hold.isPending();
+    }
+
+    boolean holds() {
+        return lock != null && lock.isHeld();
+    }
+
+    boolean conflictsWith(Call other, String name) {
+        return other != this
+                && names.contains(name)
+                && (mode == LockMode.EXCLUSIVE || other.mode == LockMode.EXCLUSIVE);
+    }
+
+    @Override
+    public String toString() {
+        return id + " (" + node.name + " " + kind + " " + mode + " " + names + ")";
+    }
+}

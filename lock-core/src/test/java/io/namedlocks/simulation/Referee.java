@@ -1,0 +1,77 @@
+package io.namedlocks.simulation;
+
+import io.namedlocks.LockMode;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Checks each grant against the rules. It notes what is broken, since what a callback throws goes unseen. */
+final class Referee {
+    /** The calls that may still wait or hold, by id, in the order in which they were made. */
+    final Map<String, Call> open = new LinkedHashMap<>();
+
+    final List<String> violations = new ArrayList<>();
+
+    private final World world;
+    private final Map<String, Long> highestTokens = new HashMap<>();
+    private final Map<String, Long> exclusiveTokens = new HashMap<>();
+
+    Referee(World world) {
+        this.world = world;
+    }
+
+    void require(boolean met, String rule, Object... details) {
+        if (!met) {
+            violations.add("at " + world.now() + " ms: " + rule + " " + Arrays.toString(details));
+        }
+    }
+
+    /** A hold never comes back once it has ended, so any overlap shows at the later of the two grants. */
+    void granted(Call call) {
+        for (String name : call.names) {
+            for (Call other : open.values()) {
+                require(!(other.conflictsWith(call, name) && other.holds()), "two holders", call, other);
+            }
+            checkToken(call, name);
+            checkOrderInStore(call, name);
+            checkOrderOnNode(call, name);
+        }
+    }
+
+    private void checkToken(Call call, String name) {
+        long token = call.lock.token(name);
+        boolean exclusive = call.mode == LockMode.EXCLUSIVE;
+        long floor = (exclusive ? highestTokens : exclusiveTokens).getOrDefault(name, 0L);
+        require(token > floor, "the token did not rise", call, token, floor);
+        highestTokens.merge(name, token, Math::max);
+        if (exclusive) {
+            exclusiveTokens.put(name, token);
+        }
+    }
+
+    private void checkOrderInStore(Call call, String name) {
+        List<String> arrived = world.arrivals.owners(world.entries(name));
+        require(arrived.contains(call.id), "granted without an entry", call);
+        if (call.kind != Call.Kind.STEAL) {
+            arrived.stream()
+                    .takeWhile(id -> !id.equals(call.id))
+                    .map(open::get)
+                    .filter(earlier -> earlier != null && earlier.conflictsWith(call, name))
+                    .forEach(earlier -> require(!earlier.waits(), "passed an earlier arrival", call, earlier));
+        }
+    }
+
+    /** A request for several names asks for the later ones later, so only the first has a known place. */
+    private void checkOrderOnNode(Call call, String name) {
+        if (call.kind != Call.Kind.STEAL) {
+            open.values().stream()
+                    .takeWhile(earlier -> earlier != call)
+                    .filter(earlier -> earlier.node == call.node && earlier.kind == Call.Kind.WAIT)
+                    .filter(earlier -> earlier.names.get(0).equals(name) && earlier.conflictsWith(call, name))
+                    .forEach(earlier -> require(!earlier.waits(), "passed a request of its node", call, earlier));
+        }
+    }
+}

@@ -1,0 +1,34 @@
+package io.namedlocks.simulation;
+
+import io.namedlocks.internal.DefaultRegistry;
+import io.namedlocks.internal.RegistryBuilder;
+import java.time.Duration;
+
+/** The real registry, with a clock and a link that a test controls. */
+final class SimulatedNode {
+    final String name;
+    final NodeClock clock;
+    final SimulatedLink link;
+    final DefaultRegistry locks;
+
+    SimulatedNode(World world, String name, double clockRate, Network network) {
+        this.name = name;
+        clock = new NodeClock(world.clock, clockRate);
+        link = new SimulatedLink(world.server.connect(), world, clock);
+        link.network = network;
+        locks = new RegistryBuilder()
+                .store(link)
+                .namespace(World.NAMESPACE)
+                .nodeName(name)
+                .lease(Duration.ofMillis(World.LEASE))
+                .shutdownGrace(Duration.ZERO)
+                .scheduler(clock)
+                .executor(task -> world.after(0, () -> clock.run(task)))
+                .build();
+    }
+
+    void shutDown() {
+        link.makeInstant();
+        locks.close();
+    }
+}
