@@ -5,21 +5,29 @@ import io.namedlocks.spring.NamedLock;
 import io.namedlocks.spring.internal.SetupException;
 import java.lang.reflect.Method;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.config.ConfigurableBeanFactory;
 import org.springframework.boot.convert.DurationStyle;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.core.annotation.AnnotationConfigurationException;
+import org.springframework.core.annotation.AnnotationUtils;
+import org.springframework.core.annotation.MergedAnnotation;
 import org.springframework.core.env.Environment;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.scheduling.config.TaskManagementConfigUtils;
 import org.springframework.util.Assert;
+import org.springframework.util.ReflectionUtils;
 
-/** Turns a method's annotations into a {@link DeclaredLock}, or says why they can't work. */
+/** Turns a class's annotations into {@link DeclaredLock}s, or says why they can't work. */
 final class DeclarationReader {
     private final ConfigurableBeanFactory beans;
     private final Environment environment;
@@ -31,11 +39,40 @@ final class DeclarationReader {
         this.parser = new TemplateParser(beans);
     }
 
-    @Nullable
-    DeclaredLock read(Method method, Class<?> beanType) {
+    /** The locks of a bean class, by the method that runs. */
+    Map<Method, DeclaredLock> read(Class<?> beanType) {
+        if (!AnnotationUtils.isCandidateClass(beanType, NamedLock.class)) {
+            return Map.of();
+        }
+        List<MergedAnnotation<NamedLock>> onTypes = LockAnnotations.onTypes(beanType);
+        Map<Method, DeclaredLock> locks = new HashMap<>();
+        methodsOf(beanType).stream()
+                .distinct()
+                .map(declared -> AopUtils.getMostSpecificMethod(declared, beanType))
+                .distinct()
+                .forEach(method -> locks.computeIfAbsent(method, key -> readIfLocked(key, beanType, onTypes)));
+        return Map.copyOf(locks);
+    }
+
+    private static List<Method> methodsOf(Class<?> type) {
+        List<Method> methods = new ArrayList<>();
+        try {
+            ReflectionUtils.doWithMethods(type, methods::add, ReflectionUtils.USER_DECLARED_METHODS);
+            Arrays.stream(type.getMethods())
+                    .filter(ReflectionUtils.USER_DECLARED_METHODS::matches)
+                    .forEach(methods::add);
+        } catch (IllegalStateException | NoClassDefFoundError unlinkable) {
+            // A library's class may mention an optional dependency that is absent. Spring can't proxy it either.
+            return List.of();
+        }
+        return methods;
+    }
+
+    private @Nullable DeclaredLock readIfLocked(
+            Method method, Class<?> beanType, List<MergedAnnotation<NamedLock>> onTypes) {
         LockAnnotations found = null;
         try {
-            found = LockAnnotations.find(method, beanType);
+            found = LockAnnotations.find(method, onTypes);
             return found == null ? null : read(method, beanType, found);
         } catch (SetupException reason) {
             boolean onType = found != null && found.onType();

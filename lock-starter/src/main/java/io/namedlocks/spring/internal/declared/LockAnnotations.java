@@ -26,18 +26,24 @@ import org.springframework.util.ReflectionUtils;
  * @param onType whether the place is a type
  */
 record LockAnnotations(List<NamedLock> annotations, Method source, boolean onType) {
-    static @Nullable LockAnnotations find(Method method, Class<?> beanType) {
+    /** The annotations on a class and its supertypes, nearest first. */
+    static List<MergedAnnotation<NamedLock>> onTypes(Class<?> beanType) {
+        return search(beanType).toList();
+    }
+
+    static @Nullable LockAnnotations find(Method method, List<MergedAnnotation<NamedLock>> onTypes) {
         List<MergedAnnotation<NamedLock>> own = search(method).collect(nearest());
         if (!own.isEmpty()) {
             return of(own, own.get(0).getSource() instanceof Method source ? source : method, false);
         }
-        if (Modifier.isPrivate(method.getModifiers())
+        if (onTypes.isEmpty()
+                || Modifier.isPrivate(method.getModifiers())
                 || Modifier.isStatic(method.getModifiers())
                 || ReflectionUtils.isObjectMethod(method)
                 || ClassUtils.hasMethod(Advised.class, method)) {
             return null;
         }
-        List<MergedAnnotation<NamedLock>> inherited = search(beanType)
+        List<MergedAnnotation<NamedLock>> inherited = onTypes.stream()
                 .filter(annotation -> asDeclaredBy(annotation, method) != null)
                 .collect(nearest());
         return inherited.isEmpty()

@@ -1,15 +1,12 @@
 package io.namedlocks.spring.internal.declared;
 
-import io.namedlocks.spring.NamedLock;
 import io.namedlocks.spring.internal.Present;
 import io.namedlocks.spring.internal.tx.TransactionalMethods;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -22,10 +19,8 @@ import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.PriorityOrdered;
-import org.springframework.core.annotation.AnnotationUtils;
 import org.springframework.core.env.Environment;
 import org.springframework.util.ClassUtils;
-import org.springframework.util.ReflectionUtils;
 
 /**
  * The locks that the application's beans declare. It reads each bean before any proxy is made of it, and the definitions
@@ -92,33 +87,7 @@ public final class LockCatalog implements BeanPostProcessor, PriorityOrdered, Sm
     }
 
     private Map<Method, DeclaredLock> declaredBy(Class<?> type) {
-        return byType.computeIfAbsent(ClassUtils.getUserClass(type), this::read);
-    }
-
-    private Map<Method, DeclaredLock> read(Class<?> type) {
-        if (!AnnotationUtils.isCandidateClass(type, NamedLock.class)) {
-            return Map.of();
-        }
-        Map<Method, DeclaredLock> locks = new HashMap<>();
-        for (Method declared : methodsOf(type)) {
-            Method method = AopUtils.getMostSpecificMethod(declared, type);
-            locks.computeIfAbsent(method, key -> reader.read(key, type));
-        }
-        return Map.copyOf(locks);
-    }
-
-    private static List<Method> methodsOf(Class<?> type) {
-        List<Method> methods = new ArrayList<>();
-        try {
-            ReflectionUtils.doWithMethods(type, methods::add, ReflectionUtils.USER_DECLARED_METHODS);
-            Arrays.stream(type.getMethods())
-                    .filter(ReflectionUtils.USER_DECLARED_METHODS::matches)
-                    .forEach(methods::add);
-        } catch (IllegalStateException | NoClassDefFoundError unlinkable) {
-            // A library's class may mention an optional dependency that is absent. Spring can't proxy it either.
-            return List.of();
-        }
-        return methods;
+        return byType.computeIfAbsent(ClassUtils.getUserClass(type), reader::read);
     }
 
     @Override

@@ -11,7 +11,7 @@ import org.reactivestreams.Publisher;
 import org.springframework.aop.Pointcut;
 import org.springframework.aop.PointcutAdvisor;
 import org.springframework.aop.support.StaticMethodMatcherPointcut;
-import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.core.Ordered;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -24,7 +24,7 @@ import reactor.core.publisher.Mono;
 public final class ReactiveCommitAdvisor implements PointcutAdvisor, MethodInterceptor, Ordered {
     private final Pointcut pointcut;
 
-    public ReactiveCommitAdvisor(BeanFactory beans) {
+    public ReactiveCommitAdvisor(ListableBeanFactory beans) {
         pointcut = new StaticMethodMatcherPointcut() {
             @Override
             public boolean matches(Method method, Class<?> type) {

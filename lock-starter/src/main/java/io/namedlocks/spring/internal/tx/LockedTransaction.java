@@ -138,7 +138,13 @@ final class LockedTransaction implements Transactions.Transaction, TransactionSy
             CURRENT.set(null);
         }
         release();
-        shielded.forEach(hold -> hold.commitEnded(status == STATUS_COMMITTED && hold.equals(wholeBody)));
+        for (Hold hold : shielded) {
+            if (!hold.equals(wholeBody)) {
+                hold.commitEnded(false);
+            } else if (status == STATUS_COMMITTED) {
+                hold.commitEnded(true);
+            } // After a whole body's rollback an interrupt could only hit the return of the connection.
+        }
     }
 
     private void release() {

@@ -4,7 +4,7 @@ import java.lang.reflect.Method;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.springframework.aop.Advisor;
-import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.TransactionManager;
 import org.springframework.transaction.interceptor.BeanFactoryTransactionAttributeSourceAdvisor;
@@ -17,7 +17,7 @@ public final class TransactionalMethods {
     private TransactionalMethods() {}
 
     /** Whether the advice applies to the method. */
-    public static boolean includes(BeanFactory beans, Method method, Class<?> beanType) {
+    public static boolean includes(ListableBeanFactory beans, Method method, Class<?> beanType) {
         return attributesOf(beans, method, beanType).findAny().isPresent();
     }
 
@@ -25,7 +25,7 @@ public final class TransactionalMethods {
      * Whether advice inside the given order is sure to suspend the caller's transaction. With several transaction
      * managers it is not: the caller's may be another's, and stay open to the method.
      */
-    public static boolean suspendsCaller(BeanFactory beans, Method method, Class<?> beanType, int order) {
+    public static boolean suspendsCaller(ListableBeanFactory beans, Method method, Class<?> beanType, int order) {
         BeanFactoryTransactionAttributeSourceAdvisor advisor = beans.getBeanProvider(
                         BeanFactoryTransactionAttributeSourceAdvisor.class)
                 .getIfUnique();
@@ -38,8 +38,9 @@ public final class TransactionalMethods {
                                 || propagation == TransactionDefinition.PROPAGATION_NOT_SUPPORTED);
     }
 
-    private static Stream<TransactionAttribute> attributesOf(BeanFactory beans, Method method, Class<?> beanType) {
-        return beans.getBeanProvider(TransactionAttributeSource.class).stream()
+    private static Stream<TransactionAttribute> attributesOf(
+            ListableBeanFactory beans, Method method, Class<?> beanType) {
+        return beans.getBeanProvider(TransactionAttributeSource.class, false).stream()
                 .map(source -> source.getTransactionAttribute(method, beanType))
                 .filter(Objects::nonNull);
     }
