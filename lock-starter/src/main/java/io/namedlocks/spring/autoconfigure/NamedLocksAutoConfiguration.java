@@ -21,7 +21,7 @@ import org.springframework.core.env.Environment;
         after = AopAutoConfiguration.class,
         afterName = "org.springframework.boot.transaction.autoconfigure.TransactionAutoConfiguration")
 @EnableConfigurationProperties(NamedLocksProperties.class)
-@Import({AdviceConfiguration.class, MetersConfiguration.class})
+@Import({AdviceConfiguration.class, AnalysisConfiguration.class, MetersConfiguration.class})
 public final class NamedLocksAutoConfiguration {
     NamedLocksAutoConfiguration() {}
 

@@ -29,14 +29,7 @@ final class RegistryFactory {
     static NamedLockRegistry create(
             NamedLocksProperties properties, ObjectProvider<LockStore> stores, Environment environment) {
         NamedLockRegistry.Builder builder = NamedLockRegistry.builder();
-        set("timeout", properties.timeout(), builder::timeout);
-        set("lease", properties.lease(), builder::lease);
-        set("node-name", properties.nodeName(), builder::nodeName);
-        set("namespace", properties.namespace(), builder::namespace);
-        set("shutdown-grace", properties.shutdownGrace(), builder::shutdownGrace);
-        set("max-waiters", properties.maxWaiters(), builder::maxWaiters);
-        set("documents.expires-after", properties.documents().expiresAfter(), builder::documentExpiry);
-        builder.documentsEnabled(properties.documents().enabled());
+        configure(builder, properties);
 
         Store chosen = properties.store();
         LockStore store = chosen == Store.MEMORY ? null : stores.getIfAvailable();
@@ -56,6 +49,18 @@ final class RegistryFactory {
         LOG.info("Named locks use the " + storeName + " store, in namespace '" + properties.namespace() + "', as node "
                 + Names.quote(Engines.of(registry).nodeName()) + ".");
         return registry;
+    }
+
+    /** Applies all settings but the store. */
+    static void configure(NamedLockRegistry.Builder builder, NamedLocksProperties properties) {
+        set("timeout", properties.timeout(), builder::timeout);
+        set("lease", properties.lease(), builder::lease);
+        set("node-name", properties.nodeName(), builder::nodeName);
+        set("namespace", properties.namespace(), builder::namespace);
+        set("shutdown-grace", properties.shutdownGrace(), builder::shutdownGrace);
+        set("max-waiters", properties.maxWaiters(), builder::maxWaiters);
+        set("documents.expires-after", properties.documents().expiresAfter(), builder::documentExpiry);
+        builder.documentsEnabled(properties.documents().enabled());
     }
 
     private static void requireMemoryIsMeant(@Nullable Store chosen, Environment environment) {

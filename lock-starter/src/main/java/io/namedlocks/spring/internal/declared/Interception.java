@@ -13,7 +13,7 @@ import org.springframework.core.annotation.MergedAnnotations;
 import org.springframework.util.ClassUtils;
 
 /** Refuses the methods whose calls never pass through a proxy. */
-final class Interception {
+public final class Interception {
     private static final List<String> LIFECYCLE_ANNOTATIONS =
             List.of("jakarta.annotation.PostConstruct", "jakarta.annotation.PreDestroy");
 
@@ -49,7 +49,7 @@ final class Interception {
         }
     }
 
-    private static boolean isLifecycleCallback(Method method, Class<?> beanType) {
+    public static boolean isLifecycleCallback(Method method, Class<?> beanType) {
         return LIFECYCLE_ANNOTATIONS.stream().anyMatch(MergedAnnotations.from(method)::isPresent)
                 || Stream.of(InitializingBean.class, DisposableBean.class)
                         .anyMatch(callback ->

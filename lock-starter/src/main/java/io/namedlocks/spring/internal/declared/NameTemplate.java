@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.expression.EvaluationException;
@@ -14,12 +15,13 @@ import org.springframework.expression.EvaluationException;
 public final class NameTemplate {
     /** Literal text, an argument or an expression. */
     @FunctionalInterface
-    interface Value {
+    public interface Value {
         @Nullable
         Object of(@Nullable Object target, @Nullable Object[] arguments);
     }
 
-    record Part(String source, Value value) {}
+    /** {@code variables} has the index of each argument that an expression reads. */
+    public record Part(String source, Map<String, Integer> variables, Value value) {}
 
     private final String text;
     private final LockMode mode;
@@ -43,6 +45,10 @@ public final class NameTemplate {
             shape.append(part.source().startsWith("#{") ? "*" : part.source());
         }
         return shape.toString();
+    }
+
+    public List<Part> parts() {
+        return List.of(parts);
     }
 
     public LockMode mode() {

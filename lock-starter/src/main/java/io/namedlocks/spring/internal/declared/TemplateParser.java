@@ -97,7 +97,7 @@ final class TemplateParser {
                         "Write #{#" + word + "} for the argument.");
             }
         }
-        return new NameTemplate.Part(text, (target, arguments) -> text);
+        return new NameTemplate.Part(text, Map.of(), (target, arguments) -> text);
     }
 
     /** Splits <code>'a:' + #b</code> into its operands, so that each gets the checks of a part. */
@@ -111,7 +111,7 @@ final class TemplateParser {
         }
         if (node instanceof StringLiteral constant) {
             String text = String.valueOf(constant.getLiteralValue().getValue());
-            parts.add(new NameTemplate.Part(text, (target, arguments) -> text));
+            parts.add(new NameTemplate.Part(text, Map.of(), (target, arguments) -> text));
             return;
         }
         String source = expression.getExpressionString();
@@ -125,7 +125,7 @@ final class TemplateParser {
             Expression evaluated = isGetterChain(node) ? compiling.parseRaw(source) : expression;
             value = (target, arguments) -> evaluated.getValue(new CallContext(shared, variables, target, arguments));
         }
-        parts.add(new NameTemplate.Part("#{" + source + "}", value));
+        parts.add(new NameTemplate.Part("#{" + source + "}", variables, value));
     }
 
     private static boolean isConcatenation(SpelNode node) {

@@ -1,0 +1,180 @@
+package io.namedlocks.spring.internal.selfcalls;
+
+import static io.namedlocks.spring.internal.selfcalls.Value.Simple.SELF;
+import static io.namedlocks.spring.internal.selfcalls.Value.Simple.UNKNOWN;
+
+import io.namedlocks.spring.internal.declared.DeclaredLock;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.asm.Opcodes;
+import org.springframework.asm.Type;
+
+/**
+ * Follows {@code this} from each entry of a bean through its helpers, lambdas and inner classes, to the calls of its
+ * guarded methods. A callback that is handed to unknown code, stored or returned is walked as one that runs later.
+ */
+final class CallWalk {
+    /** Enough to see a recursion change its arguments. */
+    private static final int MAX_RECURSION = 3;
+
+    private record Visit(Body body, List<Value> arguments, Caller caller) {}
+
+    private final BeanCode code;
+    private final Guards guards;
+    private final Set<String> selfFields = new HashSet<>();
+    private final Set<Visit> visited = new HashSet<>();
+    private final Deque<Body> path = new ArrayDeque<>();
+    private final SortedSet<String> findings = new TreeSet<>();
+
+    CallWalk(BeanCode code, Guards guards) {
+        this.code = code;
+        this.guards = guards;
+    }
+
+    /** A sentence for each call that may run without its lock. */
+    SortedSet<String> run() {
+        code.bodies().stream()
+                .filter(Body::isEntry)
+                .sorted(Comparator.comparing(body -> !body.isConstructor()))
+                .forEach(this::enter);
+        return findings;
+    }
+
+    private void enter(Body entry) {
+        List<Value> arguments = IntStream.range(0, Type.getArgumentCount(entry.descriptor))
+                .<Value>mapToObj(Value.Path::argument)
+                .toList();
+        walk(entry, concat(List.of(SELF), arguments), Caller.of(entry, guards.heldBy(entry), arguments));
+    }
+
+    private void walk(Body body, List<Value> arguments, Caller caller) {
+        if (body.isExempt()
+                || Collections.frequency(path, body) >= MAX_RECURSION
+                || !visited.add(new Visit(body, arguments, caller))) {
+            return;
+        }
+        path.push(body);
+        List<Value> escaped = new ArrayList<>();
+        Frame frame = new Frame(body, arguments, selfFields, escaped::add);
+        // An inner class's constructor stores its outer instance first, and a method's new objects are filled in by
+        // calls.
+        body.stores.stream().filter(store -> body.isConstructor()).forEach(store -> store(store, frame, escaped));
+        for (int i = 0; i < body.calls.size(); i++) {
+            Body.Call call = body.calls.get(i);
+            Caller here = caller.returning(body.returned.contains(new Term.Result(i)));
+            call(body, call.site(), frame.valuesOf(call.operands()), here);
+        }
+        body.stores.stream().filter(store -> !body.isConstructor()).forEach(store -> store(store, frame, escaped));
+        escaped.addAll(frame.valuesOf(body.returned));
+        escaped.forEach(value -> callBack(value, List.of(), caller.later()));
+        path.pop();
+    }
+
+    private void store(Body.Store store, Frame frame, List<Value> escaped) {
+        Value object = frame.valueOf(store.object());
+        Value value = frame.valueOf(store.value());
+        if (object instanceof Value.Instance instance) {
+            instance.store(store.field(), value);
+        } else if (object.equals(SELF) && value.equals(SELF)) {
+            selfFields.add(store.field());
+        } else {
+            escaped.add(value);
+        }
+    }
+
+    private void call(Body from, Site site, List<Value> operands, Caller caller) {
+        if (operands.stream().noneMatch(Value::reachesBean)) {
+            return;
+        }
+        Value receiver = site.hasReceiver() ? operands.get(0) : UNKNOWN;
+        List<Value> arguments = operands.subList(site.hasReceiver() ? 1 : 0, operands.size());
+        if (receiver instanceof Value.Closure closure && closure.implemented().equals(site.name())) {
+            callBack(closure, arguments, caller);
+            return;
+        }
+        Body target = resolve(from, site, receiver);
+        if (target == null) {
+            handOver(site, operands, caller);
+        } else if (!receiver.equals(SELF) || !isGuarded(from, site, target, arguments, caller)) {
+            if (!receiver.equals(SELF) || needsItsCaller(site, target, arguments)) {
+                walk(target, operands, caller);
+            }
+        } else {
+            arguments.forEach(argument -> callBack(argument, List.of(), caller.later()));
+        }
+    }
+
+    /** An entry is walked anyway, as a call from outside that holds nothing. */
+    private static boolean needsItsCaller(Site site, Body target, List<Value> arguments) {
+        return !target.isEntry()
+                || site.opcode() == Opcodes.INVOKESPECIAL
+                || arguments.stream().anyMatch(Value::reachesBean);
+    }
+
+    /** The code that a call runs, if it is the bean's, or a neighbour's in the same package. */
+    private @Nullable Body resolve(Body from, Site site, Value receiver) {
+        Body target = null;
+        if (receiver.equals(SELF)) {
+            target = code.resolveOnBean(site);
+        } else if (receiver instanceof Value.Instance instance && from.owner.sharesPackageWith(instance.type)) {
+            target = code.resolve(site, instance.type);
+        } else if (!site.hasReceiver() && from.owner.sharesPackageWith(site.owner())) {
+            target = code.resolve(site, site.owner());
+        }
+        return target == null || target.isAny(Opcodes.ACC_ABSTRACT | Opcodes.ACC_NATIVE) ? null : target;
+    }
+
+    /** Returns whether the target declares a guard, and notes the call if that might be missed. */
+    private boolean isGuarded(Body from, Site site, Body target, List<Value> arguments, Caller caller) {
+        boolean inherited = site.opcode() == Opcodes.INVOKESPECIAL && !site.isConstructor();
+        DeclaredLock lock = inherited ? guards.wantedByInherited(target) : guards.wantedBy(target);
+        if (lock == null) {
+            return false;
+        }
+        String doubt = caller.doubtAbout(lock, arguments);
+        if (doubt != null) {
+            findings.add(caller.entry() + " calls " + target + " at " + from.owner.at(site.line())
+                    + " without its lock \"" + lock.label() + "\": " + doubt + ".");
+        }
+        if (inherited && guards.wantedBy(target) == null) {
+            walk(target, concat(List.of(SELF), arguments), caller);
+        }
+        return true;
+    }
+
+    private void handOver(Site site, List<Value> operands, Caller caller) {
+        Caller context = KnownCalls.runsCallbacksInline(site) ? caller.returning(false) : caller.later();
+        List<Value> given =
+                operands.get(0) instanceof Value.Path collection && KnownCalls.isOnCollection(site, "forEach")
+                        ? List.of(new Value.Element(collection))
+                        : List.of();
+        // An object's own constructor calls its superclass's, which does not hand it to anybody.
+        operands.stream().skip(site.isConstructor() ? 1 : 0).forEach(operand -> callBack(operand, given, context));
+    }
+
+    /** Runs a lambda, or every method of an object, that leads to the bean. */
+    private void callBack(Value callback, List<Value> arguments, Caller caller) {
+        if (callback instanceof Value.Closure closure && closure.reachesBean()) {
+            call(closure.author(), closure.body(), concat(closure.captured(), arguments), caller);
+        } else if (callback instanceof Value.Instance instance && instance.reachesBean()) {
+            code.bodiesOf(instance.type).stream()
+                    .filter(body -> !body.isConstructor() && !body.isAny(Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC))
+                    .forEach(body -> walk(body, List.of(instance), caller));
+        }
+    }
+
+    private static List<Value> concat(List<Value> first, List<Value> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
+    }
+}
