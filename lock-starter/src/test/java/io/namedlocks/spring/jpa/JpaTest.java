@@ -18,6 +18,7 @@ import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import javax.sql.DataSource;
 import org.hibernate.Hibernate;
+import org.hibernate.Session;
 import org.hibernate.SessionFactory;
 import org.hibernate.stat.Statistics;
 import org.junit.jupiter.api.BeforeEach;
@@ -30,6 +31,7 @@ import org.springframework.data.jpa.repository.JpaRepository;
 import org.springframework.data.jpa.repository.config.EnableJpaRepositories;
 import org.springframework.jdbc.datasource.embedded.EmbeddedDatabase;
 import org.springframework.mock.web.MockHttpServletRequest;
+import org.springframework.orm.jpa.EntityManagerFactoryUtils;
 import org.springframework.orm.jpa.JpaTransactionManager;
 import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
 import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
@@ -217,6 +219,18 @@ class JpaTest extends LockedApp {
             assertThatThrownBy(() -> editor.locked(() -> {})).isInstanceOf(OptimisticLockingFailureException.class);
         });
         assertThat(authors.findById(1L).orElseThrow().name).isEqualTo("theirs");
+    }
+
+    @Test
+    void aReadOnlyEntityIsFreshToo() {
+        inView(() -> {
+            Author seen = authors.findById(1L).orElseThrow();
+            EntityManagerFactoryUtils.getTransactionalEntityManager(factory)
+                    .unwrap(Session.class)
+                    .setReadOnly(seen, true);
+            meanwhile(draft -> ((Author) Hibernate.unproxy(draft.author)).name = "theirs");
+            editor.locked(() -> assertThat(seen).extracting("name", "version").containsExactly("theirs", 1L));
+        });
     }
 
     @Test

@@ -14,6 +14,7 @@ import org.hibernate.engine.spi.EntityEntry;
 import org.hibernate.engine.spi.SessionImplementor;
 import org.hibernate.engine.spi.Status;
 import org.hibernate.event.internal.EvictVisitor;
+import org.hibernate.metamodel.mapping.EntityVersionMapping;
 import org.hibernate.persister.entity.EntityPersister;
 import org.hibernate.type.CollectionType;
 import org.hibernate.type.CompositeType;
@@ -69,7 +70,7 @@ final class LoadedEntity {
             return;
         }
         Object[] stored = persister.getValues(Hibernate.unproxy(copy));
-        int version = persister.isVersioned() ? persister.getVersionPropertyIndex() : -1;
+        int version = versionIndex();
         boolean conflict = false;
         for (int i = 0; i < types.length; i++) {
             if (isPending(i)) {
@@ -127,6 +128,12 @@ final class LoadedEntity {
                 set(i, type.getCollection(key, session, entity, false));
             }
         }
+    }
+
+    /** Goes through the mapping, because the persister's own method for this differs between Hibernate 7 releases. */
+    private int versionIndex() {
+        EntityVersionMapping mapping = persister.getVersionMapping();
+        return mapping == null ? -1 : mapping.getVersionAttribute().getStateArrayPosition();
     }
 
     private void set(int i, @Nullable Object value) {
