@@ -49,4 +49,16 @@ public abstract class RegistryContract {
 
     @Nested
     class Rounds extends RoundsTopic {}
+
+    @Nested
+    class CheckOut extends CheckOutTopic {}
+
+    @Nested
+    class Saving extends SavingTopic {}
+
+    @Nested
+    class DocumentInput extends DocumentInputTopic {}
+
+    @Nested
+    class DocumentList extends DocumentListTopic {}
 }

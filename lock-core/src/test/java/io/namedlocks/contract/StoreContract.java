@@ -28,4 +28,10 @@ public abstract class StoreContract extends RegistryContract {
 
     @Nested
     class LeaderOutage extends LeaderOutageTopic {}
+
+    @Nested
+    class Provisional extends ProvisionalTopic {}
+
+    @Nested
+    class DocumentFailure extends DocumentFailureTopic {}
 }

@@ -2,9 +2,11 @@ package io.namedlocks.contract;
 
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.store.LockStore;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 
 /** One node's way to a store, which can be cut while other nodes go on. */
@@ -15,6 +17,7 @@ public final class UnreliableStore extends ForwardingStore {
         SILENT
     }
 
+    private final AtomicReference<Runnable> beforeLosingAnswer = new AtomicReference<>();
     private volatile State state = State.WHOLE;
 
     UnreliableStore(LockStore store) {
@@ -31,6 +34,11 @@ public final class UnreliableStore extends ForwardingStore {
         state = State.SILENT;
     }
 
+    /** Lets the next write reach the store, runs something on another thread, and then fails that write. */
+    public void loseNextAnswer(Runnable meanwhile) {
+        beforeLosingAnswer.set(meanwhile);
+    }
+
     /** Lets calls through again. */
     public void mend() {
         state = State.WHOLE;
@@ -39,7 +47,14 @@ public final class UnreliableStore extends ForwardingStore {
     @Override
     protected <T> CompletableFuture<T> call(String method, Supplier<CompletableFuture<T>> call) {
         return switch (state) {
-            case WHOLE -> call.get();
+            case WHOLE -> {
+                Runnable meanwhile = method.equals("write") ? beforeLosingAnswer.getAndSet(null) : null;
+                yield meanwhile == null
+                        ? call.get()
+                        : call.get()
+                                .thenRunAsync(meanwhile, Engine.DEFAULT_EXECUTOR)
+                                .thenCompose(made -> failedFuture(new IOException("Connection reset")));
+            }
             case CUT -> failedFuture(new IOException("Connection refused"));
             case SILENT -> new CompletableFuture<>();
         };
