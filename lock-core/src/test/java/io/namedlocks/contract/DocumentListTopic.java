@@ -62,13 +62,13 @@ abstract class DocumentListTopic extends DocumentTopic {
         }
         assertThat(seen).isEqualTo(size);
         int quarter = Math.max(1, micros.size() / 4);
-        System.out.printf(
-                "%s: %d locks, median page of %d: %d us in the first quarter, %d us in the last%n",
+        System.out.println(String.format(
+                "%s: %d locks, median page of %d: %d us in the first quarter, %d us in the last",
                 store,
                 size,
                 PAGE,
                 median(micros.subList(0, quarter)),
-                median(micros.subList(micros.size() - quarter, micros.size())));
+                median(micros.subList(micros.size() - quarter, micros.size()))));
     }
 
     /** Copies one real lock in batches, which is many times faster than taking each. */
