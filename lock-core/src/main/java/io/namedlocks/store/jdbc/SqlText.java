@@ -28,7 +28,7 @@ final class SqlText {
             for (Map.Entry<String, String> earlier : statements.entrySet()) {
                 sql = sql.replace("{" + earlier.getKey() + "}", earlier.getValue());
             }
-            statements.put(nameAndSql[0].strip(), sql);
+            statements.putIfAbsent(nameAndSql[0].strip(), sql); // The dialect's own comes first.
         }
     }
 

@@ -73,6 +73,13 @@ CREATE FUNCTION named_locks_may_sweep() RETURNS boolean LANGUAGE sql AS $$
      AND EXISTS (SELECT FROM named_locks_meta WHERE id = 1 AND paused_until <= named_locks_now())
 $$;
 
+-- One page, by walking the key. With stale statistics the planner would rather read the whole range and sort it.
+CREATE FUNCTION named_locks_page(p_namespace text, p_from bytea, p_end bytea, p_limit integer)
+RETURNS SETOF named_locks_records LANGUAGE sql STABLE SET enable_sort = off AS $$
+  SELECT * FROM named_locks_records WHERE namespace = p_namespace AND record_key >= p_from AND record_key < p_end
+  ORDER BY record_key LIMIT p_limit
+$$;
+
 -- Answers how long the store takes no writes.
 CREATE PROCEDURE named_locks_join(p_namespace text, p_node text, p_length bigint, p_channel text, INOUT reply text DEFAULT NULL)
 LANGUAGE plpgsql AS $$

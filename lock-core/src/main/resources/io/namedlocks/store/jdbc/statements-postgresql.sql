@@ -3,6 +3,10 @@
 -- name: now
 floor(date_part('epoch', statement_timestamp()) * 1000)::bigint
 
+-- In place of the shared one.
+-- name: scan
+SELECT record_key, format, version, entries, {now} FROM named_locks_page(?, ?, ?, ?) ORDER BY record_key
+
 -- name: read-only
 SELECT current_setting('transaction_read_only')
 
