@@ -45,7 +45,6 @@ public final class PgBouncer extends SqlServer {
                 "pool_mode = transaction",
                 "server_round_robin = 1",
                 "max_client_conn = 500",
-                "ignore_startup_parameters = extra_float_digits",
                 "");
         Path file = Unchecked.get(() -> Files.writeString(directory().resolve("pgbouncer.ini"), settings));
         Unprivileged.own(file);

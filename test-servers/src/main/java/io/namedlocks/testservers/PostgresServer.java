@@ -37,6 +37,16 @@ public final class PostgresServer extends SqlServer {
         stop("QUIT");
     }
 
+    /** A killed server would leave its System V memory segment behind. */
+    @Override
+    public synchronized void close() {
+        if (isRunning()) {
+            thaw();
+            crash();
+        }
+        super.close();
+    }
+
     @Override
     protected List<String> command() {
         return Unprivileged.command(
