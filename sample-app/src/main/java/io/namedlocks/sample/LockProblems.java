@@ -6,6 +6,8 @@ import io.namedlocks.LockLostException;
 import io.namedlocks.LockStoreException;
 import io.namedlocks.LockTimeoutException;
 import io.namedlocks.LockUnavailableException;
+import io.namedlocks.documents.DocumentChangedException;
+import io.namedlocks.documents.NotHolderException;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ProblemDetail;
@@ -34,6 +36,16 @@ class LockProblems {
     @ExceptionHandler
     ErrorResponse deadlock(DeadlockException failure) {
         return tryAgain(failure, HttpStatus.CONFLICT, "Deadlock");
+    }
+
+    @ExceptionHandler
+    ProblemDetail notHolder(NotHolderException failure) {
+        return ProblemDetail.forStatusAndDetail(HttpStatus.LOCKED, failure.getMessage());
+    }
+
+    @ExceptionHandler
+    ProblemDetail changed(DocumentChangedException failure) {
+        return ProblemDetail.forStatusAndDetail(HttpStatus.CONFLICT, failure.getMessage());
     }
 
     /** Such as a name that is too long. */

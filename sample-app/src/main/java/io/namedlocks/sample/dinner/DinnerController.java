@@ -2,6 +2,7 @@ package io.namedlocks.sample.dinner;
 
 import io.namedlocks.LockSnapshot;
 import io.namedlocks.NamedLockRegistry;
+import io.namedlocks.spring.NamedLocksProperties;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.event.ContextClosedEvent;
@@ -18,12 +19,18 @@ import org.springframework.web.bind.annotation.RestController;
 class DinnerController {
     /** The seats are this process's. The forks are the cluster's. */
     record Table(
-            @Nullable Strategy strategy, List<Philosopher.Seat> seats, LockSnapshot forks, Dinner.Mishaps mishaps) {}
+            @Nullable String node,
+            @Nullable Strategy strategy,
+            List<Philosopher.Seat> seats,
+            LockSnapshot forks,
+            Dinner.Mishaps mishaps) {}
 
     private final NamedLockRegistry locks;
+    private final @Nullable String node;
     private volatile Dinner dinner;
 
-    DinnerController(NamedLockRegistry locks) {
+    DinnerController(NamedLockRegistry locks, NamedLocksProperties settings) {
+        this.node = settings.nodeName();
         this.locks = locks;
         this.dinner = new Dinner(locks, Strategy.ORDERED);
     }
@@ -31,7 +38,7 @@ class DinnerController {
     @GetMapping
     Table table() {
         Dinner now = dinner;
-        return new Table(now.strategy(), now.seats(), locks.query(Philosopher.FORKS), now.mishaps());
+        return new Table(node, now.strategy(), now.seats(), locks.query(Philosopher.FORKS), now.mishaps());
     }
 
     @PutMapping

@@ -6,7 +6,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** One seat at the table. The forks are locks, so the same seat in another process wants the same two. */
 final class Philosopher {
-    static final List<String> NAMES = List.of("Plato", "Hypatia", "Confucius", "Arendt", "Kant");
+    static final List<String> NAMES = List.of("Plato", "Hypatia", "Laozi", "Arendt", "Kant");
     static final String FORKS = "fork:";
 
     private static final long REACH_MILLIS = 600;

@@ -28,6 +28,10 @@ public record Draft(long id, long version, List<String> lines) {
         lines = List.copyOf(lines);
     }
 
+    static Draft blank(long id) {
+        return new Draft(id, 0, List.of());
+    }
+
     Draft withLine(String line) {
         return withLines(Stream.concat(lines.stream(), Stream.of(line)).toList());
     }

@@ -2,7 +2,6 @@ package io.namedlocks.sample.drafts;
 
 import io.namedlocks.LockMode;
 import io.namedlocks.spring.NamedLock;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.springframework.stereotype.Service;
@@ -21,7 +20,7 @@ public class DraftService {
     @NamedLock(name = "draft:#{#id}")
     @Transactional
     public Draft updateDraft(long id, UnaryOperator<Draft> edit) {
-        Draft before = drafts.find(id).orElseGet(() -> new Draft(id, 0, List.of()));
+        Draft before = drafts.find(id).orElseGet(() -> Draft.blank(id));
         Draft after = new Draft(id, before.version() + 1, edit.apply(before).lines());
         drafts.save(after);
         return after;

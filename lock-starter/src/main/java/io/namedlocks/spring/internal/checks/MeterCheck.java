@@ -14,7 +14,7 @@ import org.springframework.util.ClassUtils;
 /** The fourth check: it looks for the meters in the registries, since a filter may have denied them. */
 final class MeterCheck {
     private static final List<String> METERS = List.of("named.lock.wait", "named.lock.skipped", "named.lock.hold");
-    private static final String BOOT_PROMETHEUS = "org.springframework.boot.micrometer.metrics.export.prometheus.";
+    private static final String BOOT_METRICS = "org.springframework.boot.micrometer.metrics.";
 
     private final List<MeterRegistry> registries;
     private final boolean prometheusServed;
@@ -24,8 +24,8 @@ final class MeterCheck {
                 .flatMap(MeterCheck::members)
                 .distinct()
                 .toList();
-        prometheusServed = hasBean(beans, BOOT_PROMETHEUS + "PrometheusScrapeEndpoint")
-                || hasBean(beans, BOOT_PROMETHEUS + "PrometheusPushGatewayManager");
+        prometheusServed = hasBean(beans, BOOT_METRICS + "autoconfigure.export.prometheus.PrometheusScrapeEndpoint")
+                || hasBean(beans, BOOT_METRICS + "export.prometheus.PrometheusPushGatewayManager");
     }
 
     Finding judge(String label) {
