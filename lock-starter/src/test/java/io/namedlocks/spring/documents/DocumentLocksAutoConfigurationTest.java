@@ -16,22 +16,19 @@ import io.namedlocks.documents.NotHolderException;
 import io.namedlocks.documents.VersionCheck;
 import io.namedlocks.spring.support.Apps;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.ArrayList;
-import java.util.logging.Logger;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
-import org.springframework.boot.test.system.CapturedOutput;
-import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.event.EventListener;
 import org.springframework.security.authentication.AnonymousAuthenticationToken;
 import org.springframework.security.authentication.AuthenticationCredentialsNotFoundException;
@@ -73,7 +70,11 @@ class DocumentLocksAutoConfigurationTest {
             LockUser admin = LockUser.of("ad\nmin").withBreakRights();
             docs.unlock("contract:7", admin);
             assertThat(context.getBean(Heard.class).events).containsExactly(new DocumentLockEvent.Broken(lock, admin));
-            assertThat(log).singleElement().asString().startsWith("WARNING User 'ad\\u000amin' broke the lock on document 'contract:7', held by user 'alice'");
+            assertThat(log)
+                    .singleElement()
+                    .asString()
+                    .startsWith(
+                            "WARNING User 'ad\\u000amin' broke the lock on document 'contract:7', held by user 'alice'");
             assertThat(counts(context.getBean(MeterRegistry.class)))
                     .containsOnlyKeys("calls lock acquired", "calls unlock broken", "breaks");
         });
