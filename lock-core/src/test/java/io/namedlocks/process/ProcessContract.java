@@ -7,9 +7,11 @@ import static io.namedlocks.process.NodeMain.NAME;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.namedlocks.DeadlockException;
 import io.namedlocks.HeldLock;
 import io.namedlocks.LockInfo;
 import io.namedlocks.NamedLockRegistry;
+import io.namedlocks.contract.Philosophers;
 import io.namedlocks.internal.DefaultRegistry;
 import io.namedlocks.testservers.JavaProcess;
 import java.time.Duration;
@@ -167,6 +169,33 @@ public abstract class ProcessContract {
         here.elect(NAME, (leadership, term) -> electedAt.complete(System.currentTimeMillis()));
         awaitSuccessor();
         return electedAt;
+    }
+
+    @Test
+    void fivePhilosophersInTwoProcessesAreFreedWithinThreeSecondsByOneFailure() throws InterruptedException {
+        JavaProcess there = start(DinersMain.class);
+        there.awaitLine("seated");
+        CompletableFuture<Void> reachRight = new CompletableFuture<>();
+        List<CompletableFuture<String>> meals = DinersMain.seat(here, reachRight, 0, 2, 4);
+        List<String> nodes =
+                here.query().held().stream().map(LockInfo::node).distinct().toList();
+
+        there.send("");
+        reachRight.complete(null);
+
+        assertThat(CompletableFuture.allOf(meals.toArray(CompletableFuture[]::new)))
+                .succeedsWithin(Duration.ofSeconds(3));
+        List<String> outcomes = new ArrayList<>(List.of(there.awaitLine("meal "), there.awaitLine("meal ")));
+        meals.forEach(meal -> outcomes.add(done(meal)));
+        outcomes.removeIf("ate"::equals);
+        assertThat(outcomes).hasSize(1);
+        assertThat(nodes).hasSize(2);
+        assertThat(outcomes.get(0))
+                .startsWith(DeadlockException.class.getName())
+                .contains(nodes);
+        for (int seat = 0; seat < DinersMain.SEATS; seat++) {
+            assertThat(outcomes.get(0)).contains(Philosophers.name(seat), Philosophers.fork(seat));
+        }
     }
 
     private void awaitSuccessor() {
