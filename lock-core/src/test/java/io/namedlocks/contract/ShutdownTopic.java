@@ -50,6 +50,17 @@ abstract class ShutdownTopic extends Topic {
     }
 
     @Test
+    void doesNotGrantAWaiterBecauseTheOneAheadOfItWasAborted() {
+        HeldLock reader = hold(b().request(NAME).shared());
+        var waiters =
+                List.of(queue(b().request(NAME)), b().request(NAME).shared().callAsync(Topic::never));
+        nodes.settle();
+        b().close();
+        assertThat(waiters).allSatisfy(waiter -> assertThat(failure(waiter)).isInstanceOf(LockAbortedException.class));
+        reader.close();
+    }
+
+    @Test
     void takesTheLockFromAHolderThatOutstaysTheGracePeriod() {
         nodes.configure(builder -> builder.shutdownGrace(SHORT));
         a().query();
