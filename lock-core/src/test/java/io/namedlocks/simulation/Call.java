@@ -19,6 +19,7 @@ final class Call {
     final List<String> names;
     final LockMode mode;
     final Kind kind;
+    final long madeAt;
 
     /** The engine's side of the request; null if it was settled on the spot. */
     Hold hold;
@@ -32,6 +33,7 @@ final class Call {
         this.names = names;
         this.mode = mode;
         this.kind = kind;
+        this.madeAt = node.world.now();
     }
 
     boolean waits() {

@@ -102,6 +102,17 @@ class HandOffTest extends TwoNodes {
     }
 
     @Test
+    void takesAndReleasesTheMostNamesThatARequestMayHaveOnAStoreThatAnswersAtOnce() {
+        a.link.makeInstant();
+        List<String> names =
+                IntStream.range(0, 10_000).mapToObj(i -> "row:" + i).toList();
+        HeldLock all = world.await(ask(a.locks.request(names)));
+        assertThat(names).allMatch(name -> world.entries(name).size() == 1);
+        world.await(all.closeAsync());
+        assertThat(world.records()).isEmpty();
+    }
+
+    @Test
     void grantsAWaiterWhoseWakeUpWasLostWithinASecondOrSo() {
         HeldLock holder = hold(a);
         var waiter = queue(b);

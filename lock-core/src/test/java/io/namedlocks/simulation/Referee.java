@@ -10,12 +10,16 @@ import java.util.Map;
 
 /** Checks each grant against the rules. It notes what is broken, since what a callback throws goes unseen. */
 final class Referee {
+    /** Many round trips, but less than a waiter takes to make up for a lost wake-up. */
+    private static final int STALL = 600;
+
     /** The calls that may still wait or hold, by id, in the order in which they were made. */
     final Map<String, Call> open = new LinkedHashMap<>();
 
     final List<String> violations = new ArrayList<>();
 
     private final World world;
+    private final Map<String, Long> usedAt = new HashMap<>();
     private final Map<String, Long> highestTokens = new HashMap<>();
     private final Map<String, Long> exclusiveTokens = new HashMap<>();
 
@@ -35,10 +39,30 @@ final class Referee {
             for (Call other : open.values()) {
                 require(!(other.conflictsWith(call, name) && other.holds()), "two holders", call, other);
             }
+            usedAt.put(name, world.now());
             checkToken(call, name);
             checkOrderInStore(call, name);
             checkOrderOnNode(call, name);
         }
+    }
+
+    /** From now on, a name that is awaited must not stay unused for long. Holds only where nothing is lost or late. */
+    void watchForStalls() {
+        for (String name : Workload.NAMES) {
+            List<Call> calls = open.values().stream()
+                    .filter(call -> call.names.contains(name))
+                    .toList();
+            boolean mayBeInUse = calls.stream().anyMatch(call -> call.lock != null || call.names.size() > 1);
+            if (mayBeInUse || calls.isEmpty()) {
+                usedAt.put(name, world.now());
+            }
+            long oldest = calls.stream().mapToLong(call -> call.madeAt).min().orElse(0);
+            require(
+                    world.now() - Math.max(oldest, usedAt.getOrDefault(name, 0L)) < STALL,
+                    "a free name went unused",
+                    calls);
+        }
+        world.after(STALL / 4, this::watchForStalls);
     }
 
     private void checkToken(Call call, String name) {

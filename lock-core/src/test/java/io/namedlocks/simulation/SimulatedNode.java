@@ -6,12 +6,14 @@ import java.time.Duration;
 
 /** The real registry, with a clock and a link that a test controls. */
 final class SimulatedNode {
+    final World world;
     final String name;
     final NodeClock clock;
     final SimulatedLink link;
     final DefaultRegistry locks;
 
     SimulatedNode(World world, String name, double clockRate, Network network) {
+        this.world = world;
         this.name = name;
         clock = new NodeClock(world.clock, clockRate);
         link = new SimulatedLink(world.server.connect(), world, clock);

@@ -42,6 +42,9 @@ final class Simulation {
         for (int i = 0; i < 3; i++) {
             nodes.add(start());
         }
+        if (!faulty) {
+            referee.watchForStalls();
+        }
         int pace = 1 << (2 + random.nextInt(7));
         for (int step = 0; step < STEPS; step++) {
             step(random.nextInt(nodes.size()));

@@ -45,6 +45,20 @@ class StealTest extends TwoNodes {
     }
 
     @Test
+    void evictsAReaderThatItsNodeLetInByWithdrawingAWriter() {
+        world.await(ask(b.locks.request(NAME).shared()));
+        var writer = queue(a);
+        var reader = ask(a.locks.request(NAME).shared());
+        world.pass(15);
+        a.link.network = Network.DOWN;
+        writer.cancel(false);
+        assertThat(world.await(reader).isHeld()).isTrue();
+
+        world.await(steal());
+        assertThat(reader.join().isHeld()).isFalse();
+    }
+
+    @Test
     void waitsForTheLeaseOfAHolderThatDoesNotAnswer() {
         HeldLock holder = hold(a);
         a.clock.freeze();
