@@ -42,7 +42,7 @@ class StarterArchitectureTest {
     /** Each place is entered only behind a check that the library is present. */
     @Test
     void optionalLibrariesAreLinkedFromFewPlaces() {
-        onlyFrom(".*\\.(reactive\\..*|redis\\..*|ReactiveCalls)", "reactor..", "org.reactivestreams..");
+        onlyFrom(".*\\.(reactive\\..*|redis\\..*|ReactiveCalls|ReactiveRounds)", "reactor..", "org.reactivestreams..");
         onlyFrom(".*\\.jpa\\..*", "org.hibernate..", "jakarta.persistence..", "org.springframework.orm..");
         onlyFrom(
                 ".*\\.(tx\\.(Locked)?Transaction.*|jpa\\..*|jdbc\\..*|reactive\\.Reactive.*)",

@@ -7,9 +7,7 @@ import io.namedlocks.internal.engine.Request;
 import io.namedlocks.spring.internal.declared.DeclaredLock;
 import io.namedlocks.spring.internal.declared.Returns;
 import io.namedlocks.spring.internal.tx.RunningBody;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
@@ -52,34 +50,10 @@ final class BlockingCalls implements MethodInterceptor {
                 ? call.proceed()
                 : RunningBody.run((Hold) lock, method.transactionName, call::proceed);
         if (awaitsFuture) {
-            await((Future<?>) result);
-        } else if (resultType == Object.class && result != null && isUnfinished(result)) {
-            throw new IllegalStateException(
-                    method.declared.owner() + " returned a " + result.getClass().getName()
-                            + ", whose work would go on without the lock. Declare the return type as CompletionStage, Mono or"
-                            + " Flux, or return a finished result.");
+            Proceeding.await((Future<?>) result);
+        } else if (resultType == Object.class) {
+            Proceeding.checkFinished(method.declared, result);
         }
         return result;
-    }
-
-    private static boolean isUnfinished(Object result) {
-        return Returns.isLazy(result.getClass()) && !(result instanceof Future<?> future && future.isDone());
-    }
-
-    /** An interrupt does not stop the future's work, so it must not end the hold. */
-    private static void await(@Nullable Future<?> future) {
-        boolean interrupted = false;
-        while (future != null && !future.isDone()) {
-            try {
-                future.get();
-            } catch (InterruptedException e) {
-                interrupted = true;
-            } catch (ExecutionException | CancellationException theCallerSeesIt) {
-                break;
-            }
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
     }
 }

@@ -1,6 +1,7 @@
 package io.namedlocks.spring.internal.advice;
 
 import io.namedlocks.NamedLockRegistry;
+import io.namedlocks.internal.DefaultRegistry;
 import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.spring.internal.Engines;
 import io.namedlocks.spring.internal.Present;
@@ -9,7 +10,6 @@ import io.namedlocks.spring.internal.declared.LockCatalog;
 import io.namedlocks.spring.internal.tx.TransactionRules;
 import io.namedlocks.spring.internal.tx.TransactionalMethods;
 import java.lang.reflect.Method;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,6 +19,7 @@ import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.Pointcut;
 import org.springframework.aop.PointcutAdvisor;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.Ordered;
@@ -60,7 +61,7 @@ public final class LockAdvisor implements PointcutAdvisor, MethodInterceptor, Or
         boolean transactional = catalog.isTransactional(lock);
         boolean suspends =
                 transactional && TransactionalMethods.suspendsCaller(beans, lock.method(), lock.beanType(), ORDER);
-        LockedMethod locked = new LockedMethod(lock, engine(), transactional, suspends);
+        LockedMethod locked = new LockedMethod(lock, registryOf(beans).engine(), transactional, suspends);
         return switch (lock.returns()) {
             case VALUE, AWAITED_FUTURE -> new BlockingCalls(locked);
             case STAGE ->
@@ -73,26 +74,23 @@ public final class LockAdvisor implements PointcutAdvisor, MethodInterceptor, Or
         };
     }
 
-    private Engine engine() {
-        Engine engine = Engines.of(beans.getBean(NamedLockRegistry.class));
+    /** The registry that annotated methods use. */
+    public static DefaultRegistry registryOf(BeanFactory beans) {
+        NamedLockRegistry bean = beans.getBean(NamedLockRegistry.class);
+        Engine engine = Engines.of(bean);
         if (Present.TRANSACTIONS) {
-            TransactionRules.applyTo(
-                    engine); // A ready-made singleton or a parent's bean has missed the post-processor.
+            // A ready-made singleton or a parent's bean has missed the post-processor.
+            TransactionRules.applyTo(engine);
         }
-        return engine;
+        return Objects.requireNonNull(Engines.registryOf(bean));
     }
 
     @Override
     public void afterSingletonsInstantiated() {
-        List<LockCatalog.Entry> entries = catalog.entries();
-        if (!entries.isEmpty()) {
-            engine();
+        if (!catalog.entries().isEmpty()) {
+            registryOf(beans);
         }
-        for (LockCatalog.Entry entry : entries) {
-            if (catalog.wasInitialized(entry.bean()) && beans.containsSingleton(entry.bean())) {
-                ProxyCheck.verify(entry, beans.getBean(entry.bean()));
-            }
-        }
+        ProxyCheck.verifyAll(catalog, beans, LockAdvisor.class);
     }
 
     @Override

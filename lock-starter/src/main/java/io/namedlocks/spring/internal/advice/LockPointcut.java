@@ -1,17 +1,16 @@
 package io.namedlocks.spring.internal.advice;
 
-import io.namedlocks.spring.internal.declared.LockCatalog;
+import io.namedlocks.spring.internal.declared.MethodCatalog;
 import java.lang.reflect.Method;
 import org.springframework.aop.support.StaticMethodMatcherPointcut;
 
-/** Matches the methods that have a declared lock . */
-final class LockPointcut extends StaticMethodMatcherPointcut {
-    private final LockCatalog catalog;
+/** Matches the methods of a catalog. */
+public final class LockPointcut extends StaticMethodMatcherPointcut {
+    private final MethodCatalog<?> catalog;
 
-    LockPointcut(LockCatalog catalog) {
+    public LockPointcut(MethodCatalog<?> catalog) {
         this.catalog = catalog;
-
-        setClassFilter(type -> !catalog.locksOf(type).isEmpty());
+        setClassFilter(type -> !catalog.declaredBy(type).isEmpty());
     }
 
     @Override

@@ -1,6 +1,5 @@
 package io.namedlocks.spring.internal.advice;
 
-import io.namedlocks.Attempt;
 import io.namedlocks.LockMode;
 import io.namedlocks.LockUnavailableException;
 import io.namedlocks.internal.engine.Engine;
@@ -14,15 +13,9 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.OptionalDouble;
-import java.util.OptionalInt;
-import java.util.OptionalLong;
 import java.util.Set;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
-import org.springframework.aop.ProxyMethodInvocation;
-import org.springframework.aop.interceptor.ExposeInvocationInterceptor;
 import org.springframework.util.ClassUtils;
 
 /** A declared lock with its options built once, which makes the request of each call. */
@@ -93,32 +86,17 @@ final class LockedMethod {
     /** What a skipped call gives in place of a result of this type. */
     @Nullable
     Object skipped(Class<?> type, Request request) {
-        if (type == void.class || type == Void.class) {
-            return null;
-        } else if (type == Optional.class) {
-            return Optional.empty();
-        } else if (type == OptionalInt.class) {
-            return OptionalInt.empty();
-        } else if (type == OptionalLong.class) {
-            return OptionalLong.empty();
-        } else if (type == OptionalDouble.class) {
-            return OptionalDouble.empty();
-        } else if (type == Attempt.class) {
-            return Attempt.skip();
+        if (Skips.fit(type)) {
+            return Skips.resultOf(type);
         }
         List<String> names = request.names();
         throw new LockUnavailableException(declared.owner() + " was skipped, because it could not have lock "
                 + (names.size() == 1 ? Messages.describe(engine, names.get(0)) : Names.quote(names)));
     }
 
-    /** Goes on with a call later, on any thread and any number of times. Inner aspects find it as the current one. */
-    static @Nullable Object proceedLater(MethodInvocation call) throws Throwable {
-        return ExposeInvocationInterceptor.INSTANCE.invoke(((ProxyMethodInvocation) call).invocableClone());
-    }
-
-    /** As {@link #proceedLater}, for a method whose result stands for its work. */
+    /** As {@link Proceeding#later}, for a method whose result stands for its work. */
     Object startWork(MethodInvocation call) throws Throwable {
         return Objects.requireNonNull(
-                proceedLater(call), () -> declared.owner() + " returned null in place of " + declared.returnType());
+                Proceeding.later(call), () -> declared.owner() + " returned null in place of " + declared.returnType());
     }
 }

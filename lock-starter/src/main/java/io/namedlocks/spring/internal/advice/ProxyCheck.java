@@ -1,8 +1,8 @@
 package io.namedlocks.spring.internal.advice;
 
 import io.namedlocks.internal.engine.Names;
-import io.namedlocks.spring.internal.declared.DeclaredLock;
-import io.namedlocks.spring.internal.declared.LockCatalog;
+import io.namedlocks.spring.internal.declared.GuardedMethod;
+import io.namedlocks.spring.internal.declared.MethodCatalog;
 import io.namedlocks.spring.internal.declared.Returns;
 import io.namedlocks.spring.internal.tx.TransactionalMethods;
 import java.util.ArrayList;
@@ -13,13 +13,24 @@ import org.springframework.aop.framework.Advised;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.aop.target.SingletonTargetSource;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 
 /** Makes sure that a finished bean's calls do reach the lock. */
-final class ProxyCheck {
+public final class ProxyCheck {
     private ProxyCheck() {}
 
-    static void verify(LockCatalog.Entry entry, Object bean) {
-        DeclaredLock lock = entry.lock();
+    /** Checks each singleton that Spring had the chance to give the advisor. */
+    public static <D extends GuardedMethod> void verifyAll(
+            MethodCatalog<D> catalog, ConfigurableListableBeanFactory beans, Class<? extends Advisor> ours) {
+        catalog.forEach((name, declared) -> {
+            if (catalog.wasInitialized(name) && beans.containsSingleton(name)) {
+                verify(name, beans.getBean(name), declared, catalog.isTransactional(declared), ours);
+            }
+        });
+    }
+
+    private static void verify(
+            String name, Object bean, GuardedMethod lock, boolean transactional, Class<? extends Advisor> ours) {
         List<Advisor> advisors = new ArrayList<>();
         for (Object layer = bean; layer instanceof Advised proxy; layer = AopProxyUtils.getSingletonTarget(layer)) {
             if (proxy.getTargetSource() instanceof SingletonTargetSource) {
@@ -31,9 +42,9 @@ final class ProxyCheck {
         if (advisors.isEmpty() && !lock.beanType().isInstance(bean)) {
             return; // Another library has wrapped the bean, and what is inside can't be seen.
         }
-        if (advisors.stream().noneMatch(LockAdvisor.class::isInstance)) {
+        if (advisors.stream().noneMatch(ours::isInstance)) {
             throw lock.refuse(
-                    "the bean " + Names.quote(entry.bean())
+                    "the bean " + Names.quote(name)
                             + " was not proxied. That happens to an @Aspect, an advisor,"
                             + " a BeanPostProcessor, and to any bean that a BeanPostProcessor depends on.",
                     "Move the method to an ordinary bean, and inject that into post-processors with @Lazy or an ObjectProvider.");
@@ -44,9 +55,9 @@ final class ProxyCheck {
                     "Add the method to an interface, or set spring.aop.proxy-target-class=true.");
         }
         if (lock.returns() == Returns.STAGE
-                && entry.transactional()
+                && transactional
                 && advisors.stream()
-                        .takeWhile(advisor -> !(advisor instanceof LockAdvisor))
+                        .takeWhile(advisor -> !ours.isInstance(advisor))
                         .anyMatch(advisor -> TransactionalMethods.isTransactionAdvice(advisor))) {
             throw lock.refuse(
                     "the transaction advice is ordered outside the lock, so it would begin on the caller's thread, and"
@@ -55,7 +66,7 @@ final class ProxyCheck {
         }
     }
 
-    private static boolean isExposed(DeclaredLock lock, Object proxy) {
+    private static boolean isExposed(GuardedMethod lock, Object proxy) {
         return Arrays.stream(proxy.getClass().getInterfaces())
                 .flatMap(type -> Arrays.stream(type.getMethods()))
                 .anyMatch(method ->

@@ -1,17 +1,13 @@
 package io.namedlocks.spring.internal.declared;
 
 import io.namedlocks.LockMode;
-import io.namedlocks.spring.internal.SetupException;
+import io.namedlocks.spring.NamedLock;
 import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.springframework.core.ResolvableType;
-import org.springframework.util.ClassUtils;
 
 /**
  * What the annotations of one method of one bean class ask for, parsed and checked.
@@ -32,10 +28,16 @@ public record DeclaredLock(
         @Nullable Duration timeout,
         @Nullable Duration maxHold,
         boolean interruptOnLoss,
-        Returns returns) {
+        Returns returns)
+        implements GuardedMethod {
 
     /** The time-out that {@code "forever"} stands for. */
     public static final Duration FOREVER = ChronoUnit.FOREVER.getDuration();
+
+    @Override
+    public Class<NamedLock> annotation() {
+        return NamedLock.class;
+    }
 
     /** The request's label, and so the meters' name tag: the templates, with commas between them. */
     public String label() {
@@ -47,32 +49,5 @@ public record DeclaredLock(
         return templates.stream().allMatch(template -> template.mode() == LockMode.SHARED)
                 ? LockMode.SHARED
                 : LockMode.EXCLUSIVE;
-    }
-
-    /** The owner that queries and messages show, such as {@code DraftService.updateDraft}. */
-    public String owner() {
-        Class<?> shown = Proxy.isProxyClass(beanType) ? beanType.getInterfaces()[0] : beanType;
-        return ClassUtils.getShortName(shown) + "." + method.getName();
-    }
-
-    /** The return type, with the bean class's type arguments filled in. */
-    public ResolvableType returnType() {
-        return ResolvableType.forMethodReturnType(method, beanType);
-    }
-
-    /** A start-up failure that names this method. {@code why} is a sentence that starts in lower case. */
-    public SetupException refuse(String why, String mend) {
-        return refuse(method, new SetupException(why, mend));
-    }
-
-    static SetupException refuse(Method method, SetupException reason) {
-        String parameters = Arrays.stream(method.getParameterTypes())
-                .map(Class::getSimpleName)
-                .collect(Collectors.joining(", "));
-        return new SetupException(
-                "@NamedLock can't guard " + ClassUtils.getQualifiedMethodName(method) + "(" + parameters + "): "
-                        + reason.problem(),
-                reason.mend(),
-                reason.getCause());
     }
 }

@@ -19,7 +19,7 @@ public final class Interception {
 
     private Interception() {}
 
-    static void checkPossible(Method method, Class<?> beanType, boolean onType) {
+    public static void checkPossible(Method method, Class<?> beanType, boolean onType) {
         if (Proxy.isProxyClass(beanType)) {
             return;
         }
@@ -57,12 +57,12 @@ public final class Interception {
     }
 
     /** Refuses an annotated method that the bean's definition names as its init or destroy method. */
-    static void checkNotCallback(DeclaredLock lock, BeanDefinition definition) {
+    static void checkNotCallback(GuardedMethod lock, BeanDefinition definition) {
         String name = lock.method().getName();
         if (!lock.onType()
                 && lock.method().getParameterCount() == 0
                 && (name.equals(definition.getInitMethodName()) || name.equals(definition.getDestroyMethodName()))) {
-            throw DeclaredLock.refuse(lock.method(), lifecycleCallback());
+            throw GuardedMethod.refuse(lock.annotation(), lock.method(), lifecycleCallback());
         }
     }
 

@@ -64,7 +64,7 @@ public enum Returns {
         }
     };
 
-    static Returns of(Method method, ResolvableType type, boolean async) {
+    public static Returns of(Method method, ResolvableType type, boolean async) {
         if (Arrays.stream(method.getParameterTypes())
                 .anyMatch(parameter -> parameter.getName().equals("kotlin.coroutines.Continuation"))) {
             throw new SetupException(

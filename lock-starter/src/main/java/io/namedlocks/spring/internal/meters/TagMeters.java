@@ -52,10 +52,7 @@ final class TagMeters {
     TagMeters(MeterRegistry registry, String tag, Activity activity) {
         this.registry = registry;
         this.name = Tags.of("name", tag);
-        skipped = Counter.builder("named.lock.skipped")
-                .description("Requests skipped because the lock was not available")
-                .tags(name)
-                .register(registry);
+        skipped = MeterTargets.skipped(registry, name);
         Gauge.builder("named.lock.held", () -> activity.of(tag).held())
                 .description("Holds on this node")
                 .tags(name)

@@ -23,7 +23,7 @@ final class Guards {
 
     private Map<Body, DeclaredLock> locksOf(Class<?> type) {
         Map<Body, DeclaredLock> found = new HashMap<>();
-        for (DeclaredLock lock : catalog.locksOf(type)) {
+        for (DeclaredLock lock : catalog.declaredBy(type)) {
             Body body = code.bodyOf(lock.method());
             if (body != null) {
                 found.put(body, lock);

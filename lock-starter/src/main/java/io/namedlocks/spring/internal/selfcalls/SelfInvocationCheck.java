@@ -38,7 +38,7 @@ public final class SelfInvocationCheck implements BeanPostProcessor, SmartInitia
     /** Checks a bean class. Inside a JDK proxy, such as a repository, {@code this} is the proxy. */
     public void check(Class<?> beanClass) {
         Class<?> type = ClassUtils.getUserClass(beanClass);
-        if (catalog.locksOf(type).isEmpty()
+        if (catalog.declaredBy(type).isEmpty()
                 || passed.contains(type)
                 || type.isInterface()
                 || Proxy.isProxyClass(type)

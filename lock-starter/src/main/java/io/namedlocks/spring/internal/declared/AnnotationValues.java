@@ -1,0 +1,62 @@
+package io.namedlocks.spring.internal.declared;
+
+import io.namedlocks.internal.engine.Names;
+import io.namedlocks.spring.internal.SetupException;
+import java.lang.reflect.Method;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.config.ConfigurableBeanFactory;
+import org.springframework.boot.convert.DurationStyle;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.core.env.Environment;
+import org.springframework.scheduling.annotation.Async;
+import org.springframework.scheduling.config.TaskManagementConfigUtils;
+import org.springframework.util.Assert;
+
+/** Reads an annotation's attributes as the application means them. A bad one is a {@link SetupException}. */
+public final class AnnotationValues {
+    private final ConfigurableBeanFactory beans;
+    private final Environment environment;
+
+    public AnnotationValues(ConfigurableBeanFactory beans, Environment environment) {
+        this.beans = beans;
+        this.environment = environment;
+    }
+
+    public boolean isAsync(Method method, Class<?> beanType) {
+        return (AnnotatedElementUtils.hasAnnotation(method, Async.class)
+                        || AnnotatedElementUtils.hasAnnotation(beanType, Async.class))
+                && beans.containsLocalBean(TaskManagementConfigUtils.ASYNC_ANNOTATION_PROCESSOR_BEAN_NAME);
+    }
+
+    public @Nullable Duration duration(String option, String written) {
+        String text = resolve(option, written).strip();
+        if (text.isEmpty()) {
+            return null;
+        } else if (text.equalsIgnoreCase("forever")) {
+            return DeclaredLock.FOREVER;
+        }
+        try {
+            Duration duration = DurationStyle.detectAndParse(text);
+            Assert.isTrue(duration.compareTo(Duration.ZERO) > 0, "not positive");
+            return duration;
+        } catch (IllegalArgumentException failure) {
+            throw new SetupException(
+                    "its " + option + " " + Names.quote(text) + " is not a positive duration.",
+                    "Write it as 500ms, 5s, PT5S or forever."
+                            + (option.equals("timeout") ? " Not to wait at all, set ifAvailable = true." : ""),
+                    failure);
+        }
+    }
+
+    public String resolve(String option, String text) {
+        try {
+            return environment.resolveRequiredPlaceholders(text);
+        } catch (IllegalArgumentException failure) {
+            throw new SetupException(
+                    "its " + option + " needs a property that is not set: " + failure.getMessage(),
+                    "Set the property or give it a default, as in ${key:default}. An argument is written #{#id}.",
+                    failure);
+        }
+    }
+}

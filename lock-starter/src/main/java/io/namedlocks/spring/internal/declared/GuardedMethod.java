@@ -1,0 +1,54 @@
+package io.namedlocks.spring.internal.declared;
+
+import io.namedlocks.spring.internal.SetupException;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import org.springframework.core.ResolvableType;
+import org.springframework.util.ClassUtils;
+
+/** A method of a bean class that one of our annotations puts advice around. */
+public interface GuardedMethod {
+    Class<? extends Annotation> annotation();
+
+    /** The bean's own class, not its proxy's. */
+    Class<?> beanType();
+
+    /** The method that runs. */
+    Method method();
+
+    /** Whether the annotation is on a type, and not on the method. */
+    boolean onType();
+
+    Returns returns();
+
+    /** The owner that queries and messages show, such as {@code DraftService.updateDraft}. */
+    default String owner() {
+        Class<?> shown = Proxy.isProxyClass(beanType()) ? beanType().getInterfaces()[0] : beanType();
+        return ClassUtils.getShortName(shown) + "." + method().getName();
+    }
+
+    /** The return type, with the bean class's type arguments filled in. */
+    default ResolvableType returnType() {
+        return ResolvableType.forMethodReturnType(method(), beanType());
+    }
+
+    /** A start-up failure that names this method. {@code why} is a sentence that starts in lower case. */
+    default SetupException refuse(String why, String mend) {
+        return refuse(annotation(), method(), new SetupException(why, mend));
+    }
+
+    /** Puts the annotation and the method in front of a reason. */
+    static SetupException refuse(Class<? extends Annotation> annotation, Method method, SetupException reason) {
+        String parameters = Arrays.stream(method.getParameterTypes())
+                .map(Class::getSimpleName)
+                .collect(Collectors.joining(", "));
+        return new SetupException(
+                "@" + annotation.getSimpleName() + " can't guard " + ClassUtils.getQualifiedMethodName(method) + "("
+                        + parameters + "): " + reason.problem(),
+                reason.mend(),
+                reason.getCause());
+    }
+}
