@@ -23,7 +23,7 @@ final class Browser implements AutoCloseable {
                 .setBinary(Programs.find("chromium").toFile())
                 .addArguments(
                         "--headless",
-                        "--window-size=1400,1200",
+                        "--window-size=1400,1170",
                         "--hide-scrollbars",
                         "--disable-gpu",
                         "--disable-dev-shm-usage",

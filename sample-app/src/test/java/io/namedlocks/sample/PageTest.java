@@ -68,6 +68,7 @@ class PageTest extends InSample {
             http.ok("POST", "/holds?name=report:monthly&seconds=3&user=" + user, "");
         }
         BROWSER.awaitText("#deadlock-note", "got a DeadlockException");
+        BROWSER.awaitText("#queues tr:has(.waiter)", "fork:");
         BROWSER.screenshot("sample");
         BROWSER.click("#break");
         BROWSER.awaitText("#checkout", "Free to check out");
