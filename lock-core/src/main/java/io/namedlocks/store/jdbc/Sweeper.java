@@ -81,6 +81,11 @@ final class Sweeper {
                 current.from(),
                 SEARCHED_A_STEP);
         List<StoreRecord> found = search(connection, current, to);
+        if (found.stream().filter(record -> record.entries().size() == 1).count() > EVICTED_A_STEP / 2) {
+            // A record with nobody else in it needs neither a new version nor a wake-up, so all such go in one statement.
+            Jdbc.update(connection, forDead("delete-lone", current), arguments(current, to, SEARCHED_A_STEP));
+            found = search(connection, current, to);
+        }
         boolean complete =
                 evict(connection, found, entry -> current.dead().containsKey(entry.node())) && current.complete();
         if (found.size() == EVICTED_A_STEP) {
@@ -101,12 +106,26 @@ final class Sweeper {
     }
 
     private List<StoreRecord> search(Connection connection, Pass current, byte[] to) throws SQLException {
+        return Jdbc.query(
+                        connection,
+                        forDead("containing", current),
+                        Reads::records,
+                        arguments(current, to, EVICTED_A_STEP))
+                .records();
+    }
+
+    /** A statement on the records in a range of keys that have an entry of a dead node. */
+    private String forDead(String statement, Pass current) {
+        return sql.get(
+                statement,
+                Jdbc.repeat(sql.get("contains"), " OR ", current.dead().size()));
+    }
+
+    private Object[] arguments(Pass current, byte[] to, int limit) {
         List<Object> arguments = new ArrayList<>(List.of(namespace, current.from(), to));
         current.dead().keySet().forEach(node -> arguments.add(RecordText.markOf(node)));
-        arguments.add(EVICTED_A_STEP);
-        String anyNode = Jdbc.repeat(sql.get("contains"), " OR ", current.dead().size());
-        return Jdbc.query(connection, sql.get("containing", anyNode), Reads::records, arguments.toArray())
-                .records();
+        arguments.add(limit);
+        return arguments.toArray();
     }
 
     private void forget(Connection connection, Map<String, Long> dead) throws SQLException {

@@ -13,6 +13,13 @@ CALL named_locks_draw(@lock_stamp)
 -- name: notes-by-id
 named_locks_notes USING named_locks_notes FORCE INDEX (PRIMARY)
 
+-- name: delete-lone
+DELETE FROM named_locks_records USING (
+  SELECT namespace AS space, record_key AS lone_key FROM named_locks_records
+  WHERE namespace = ? AND record_key >= ? AND record_key < ? AND ({list}) AND format = 1 AND LOCATE(';', entries, 2) = 0
+  LIMIT ? FOR UPDATE SKIP LOCKED) lone
+STRAIGHT_JOIN named_locks_records FORCE INDEX (PRIMARY) ON namespace = lone.space AND record_key = lone.lone_key
+
 -- name: session
 SET SESSION innodb_lock_wait_timeout = 1, lock_wait_timeout = 5, group_concat_max_len = 16777216
 

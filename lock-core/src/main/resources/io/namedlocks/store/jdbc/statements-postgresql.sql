@@ -7,6 +7,17 @@ floor(date_part('epoch', statement_timestamp()) * 1000)::bigint
 -- name: scan
 SELECT record_key, format, version, entries, {now} FROM named_locks_page(?, ?, ?, ?) ORDER BY record_key
 
+-- In place of the shared one.
+-- name: key-ahead
+SELECT record_key FROM (SELECT ?::text AS space, ?::bytea AS first_key, ?::integer AS ahead) asked,
+  named_locks_page(space, first_key, decode('ff', 'hex'), ahead + 1) WITH ORDINALITY WHERE ordinality > ahead
+
+-- name: delete-lone
+DELETE FROM named_locks_records WHERE ctid = ANY (ARRAY(
+  SELECT ctid FROM named_locks_records
+  WHERE namespace = ? AND record_key >= ? AND record_key < ? AND ({list}) AND format = 1 AND strpos(substr(entries, 2), ';') = 0
+  LIMIT ? FOR UPDATE SKIP LOCKED))
+
 -- name: read-only
 SELECT current_setting('transaction_read_only')
 

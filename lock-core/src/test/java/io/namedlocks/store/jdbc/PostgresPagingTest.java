@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 
 class PostgresPagingTest extends JdbcFixture {
     @Test
-    void aPageReadsOnlyItsOwnRowsWhileTheStatisticsAreStale() throws SQLException {
+    void aPageAndASweepsStepReadOnlyTheirOwnRowsWhileTheStatisticsAreStale() throws SQLException {
         TestDatabase database = TestDatabase.emptyOn(PostgresServer.shared());
         node(database.newStore());
         database.execute(
@@ -20,11 +20,18 @@ class PostgresPagingTest extends JdbcFixture {
 
         try (Connection connection = database.inOpenTransaction("SELECT 1")) {
             assertThat(reads.scan(connection, "d:", "", 500).records()).hasSize(500);
+            assertThat(rowsRead(connection)).isBetween(500L, 600L);
 
-            String rowsRead = Jdbc.value(
-                    connection,
-                    "SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables WHERE relname = 'named_locks_records'");
-            assertThat(Long.parseLong(rowsRead)).isBetween(500L, 600L);
+            String ahead = Jdbc.value(connection, reads.sql().get("key-ahead"), "shop", new byte[0], 2);
+            assertThat(ahead).as("after d:1 and d:10").isEqualTo("d:100");
+            assertThat(rowsRead(connection)).isLessThan(700L);
         }
+    }
+
+    private static long rowsRead(Connection connection) throws SQLException {
+        return Long.parseLong(
+                Jdbc.value(
+                        connection,
+                        "SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables WHERE relname = 'named_locks_records'"));
     }
 }

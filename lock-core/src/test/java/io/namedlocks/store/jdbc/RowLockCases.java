@@ -241,10 +241,7 @@ abstract class RowLockCases extends JdbcFixture {
     @Test
     void aSweepFindsADeadNodesEntryBehindManyOtherRecords() {
         StoreNode b = node(database.newStore());
-        String numbers = database.isPostgres()
-                ? "('k' || seq)::bytea, 1, 1, NULL, ';1@-,0#1:p' FROM generate_series(1, 12000) seq"
-                : "CONCAT('k', seq), 1, 1, NULL, ';1@-,0#1:p' FROM seq_1_to_12000";
-        database.execute("INSERT INTO named_locks_records SELECT '" + namespace + "', " + numbers);
+        insertMany(12_000, Entry.NO_NODE);
         b.apply(put("z", b.entry("1")));
         get(b.store.leave(b.id()));
 
@@ -253,6 +250,28 @@ abstract class RowLockCases extends JdbcFixture {
 
         assertThat(a.read("z")).isEqualTo(StoreRecord.absent("z"));
         assertThat(a.renew().sweepDue()).isFalse();
+    }
+
+    @Test
+    void aDeadNodesManyNamesGoInAFewStepsWhichSpareLiveEntriesAndPassABusyKey() throws SQLException {
+        StoreNode b = node(database.newStore());
+        insertMany(12_000, b.id());
+        a.write(put("k1", a.entry("waiter")), put("k1a", a.entry("holder")));
+        get(b.store.leave(b.id()));
+
+        try (Connection other = lockRow("records", "record_key", "k2")) {
+            int steps = 1;
+            while (get(a.store.sweep())) {
+                steps++;
+            }
+            assertThat(steps).isLessThan(5);
+            assertThat(a.scanKeys("", "", 10)).containsExactly("k1", "k1a", "k2");
+            other.rollback();
+        }
+        a.sweep();
+
+        assertThat(a.scanKeys("", "", 10)).containsExactly("k1", "k1a");
+        assertThat(ids(a.read("k1"))).containsExactly("waiter");
     }
 
     @Test
@@ -283,6 +302,14 @@ abstract class RowLockCases extends JdbcFixture {
                 .extracting(result -> result.record().key())
                 .isNotEmpty()
                 .containsExactlyInAnyOrderElementsOf(a.scanKeys("new ", "", 20));
+    }
+
+    /** Gives the keys from {@code k1} on one entry each. */
+    private void insertMany(int count, String node) {
+        database.execute("INSERT INTO named_locks_records SELECT '" + namespace + "', "
+                + (database.isPostgres() ? "('k' || seq)::bytea" : "CONCAT('k', seq)")
+                + ", 1, 1, NULL, ';1@" + node + ",0#1:p' FROM "
+                + (database.isPostgres() ? "generate_series(1, " + count + ") seq" : "seq_1_to_" + count));
     }
 
     private List<String> largeRecords(int count) {
