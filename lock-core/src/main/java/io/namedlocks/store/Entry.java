@@ -17,4 +17,9 @@ public record Entry(String id, String node, long stamp, boolean together, long e
 
     /** The expiry of an entry that has none. */
     public static final long NEVER = 0;
+
+    /** Whether the entry is past its expiry at this time of the store's clock. */
+    public boolean hasExpired(long now) {
+        return expiresAt != NEVER && expiresAt <= now;
+    }
 }

@@ -114,7 +114,7 @@ public final class MemoryServer {
         }
 
         private boolean isDue(Entry entry) {
-            return RecordMap.hasExpired(entry, clock.currentTimeMillis())
+            return entry.hasExpired(clock.currentTimeMillis())
                     || !(entry.node().equals(Entry.NO_NODE) || nodes.containsKey(entry.node()));
         }
 

@@ -93,8 +93,4 @@ final class RecordMap {
         return records.values().stream()
                 .anyMatch(record -> record.entries().stream().anyMatch(test));
     }
-
-    static boolean hasExpired(Entry entry, long nowMillis) {
-        return entry.expiresAt() != Entry.NEVER && entry.expiresAt() <= nowMillis;
-    }
 }

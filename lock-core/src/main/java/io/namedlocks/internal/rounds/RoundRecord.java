@@ -1,13 +1,11 @@
 package io.namedlocks.internal.rounds;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.namedlocks.LockStoreException;
 import io.namedlocks.internal.engine.Names;
+import io.namedlocks.internal.records.Base64Text;
 import io.namedlocks.store.Entry;
 import io.namedlocks.store.StoreRecord;
 import java.util.Arrays;
-import java.util.Base64;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
@@ -44,7 +42,7 @@ record RoundRecord(
 
     /** Reads a record. One that has expired counts for nothing, whether or not it has been swept. */
     static RoundRecord of(StoreRecord stored, long now) {
-        if (stored.readable() && stored.entries().stream().allMatch(entry -> hasExpired(entry, now))) {
+        if (stored.readable() && stored.entries().stream().allMatch(entry -> entry.hasExpired(now))) {
             return NONE;
         }
         try {
@@ -52,7 +50,7 @@ record RoundRecord(
                 Entry entry = stored.entries().get(0);
                 String[] parts = entry.payload().split("\\.", -1);
                 if (parts[0].equals(FORMAT) && parts.length == FIELDS) {
-                    String node = new String(Base64.getUrlDecoder().decode(parts[1]), UTF_8);
+                    String node = Base64Text.decode(parts[1]);
                     long[] n = Arrays.stream(parts, 2, FIELDS)
                             .mapToLong(Long::parseLong)
                             .toArray();
@@ -68,19 +66,14 @@ record RoundRecord(
                 null);
     }
 
-    private static boolean hasExpired(Entry entry, long now) {
-        return entry.expiresAt() != Entry.NEVER && entry.expiresAt() <= now;
-    }
-
     static String nameOf(StoreRecord stored) {
         return stored.key().substring(KEY_PREFIX.length());
     }
 
     Entry toEntry(long expiresAt) {
-        String encodedNode = Base64.getUrlEncoder().withoutPadding().encodeToString(node.getBytes(UTF_8));
         String payload = LongStream.of(instant, slot, slotBegan, began, ended, succeeded, period)
                 .mapToObj(Long::toString)
-                .collect(Collectors.joining(".", FORMAT + "." + encodedNode + ".", ""));
+                .collect(Collectors.joining(".", FORMAT + "." + Base64Text.encode(node) + ".", ""));
         return new Entry(claim, Entry.NO_NODE, 0, false, expiresAt, payload);
     }
 

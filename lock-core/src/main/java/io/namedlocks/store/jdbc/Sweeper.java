@@ -82,7 +82,8 @@ final class Sweeper {
                 SEARCHED_A_STEP);
         List<StoreRecord> found = search(connection, current, to);
         if (found.stream().filter(record -> record.entries().size() == 1).count() > EVICTED_A_STEP / 2) {
-            // A record with nobody else in it needs neither a new version nor a wake-up, so all such go in one statement.
+            // A record with nobody else in it needs neither a new version nor a wake-up, so all such go in one
+            // statement.
             Jdbc.update(connection, forDead("delete-lone", current), arguments(current, to, SEARCHED_A_STEP));
             found = search(connection, current, to);
         }
@@ -138,7 +139,7 @@ final class Sweeper {
         List<StoreRecord> found = Jdbc.query(
                         connection, sql.get("expired"), Reads::records, namespace, now, EVICTED_A_STEP)
                 .records();
-        return evict(connection, found, entry -> entry.expiresAt() != Entry.NEVER && entry.expiresAt() <= now)
+        return evict(connection, found, entry -> entry.hasExpired(now))
                 && found.size() == EVICTED_A_STEP
                 && found.stream().anyMatch(StoreRecord::readable);
     }
