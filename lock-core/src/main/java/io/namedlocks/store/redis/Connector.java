@@ -17,6 +17,7 @@ final class Connector {
     private static final Duration FIRST_ATTEMPT = Duration.ofSeconds(15);
     private static final Duration LATER_ATTEMPT = Duration.ofSeconds(5);
     private static final long ATTEMPT_SPACING_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+    private static final long RACE_AFTER_NANOS = TimeUnit.MILLISECONDS.toNanos(800);
 
     final Keyspace keyspace;
     final Duration lease;
@@ -87,13 +88,19 @@ final class Connector {
         if (closed) {
             return CompletableFuture.failedFuture(new LockStoreException("The Redis store is closed."));
         }
-        if (attempt != null && (!attempt.isDone() || (session != null && session.isOpen()))) {
-            return attempt;
+        long now = System.nanoTime();
+        if (attempt != null && (!attempt.isDone() || hasSession())) {
+            CompletableFuture<Session> pending = attempt;
+            // The attempt may be slow, or its packets lost for good. So it goes on, and another one races it.
+            if (!pending.isDone() && now - nextAttemptAt >= Math.max(RACE_AFTER_NANOS, lease.toNanos() / 3)) {
+                nextAttemptAt = now + ATTEMPT_SPACING_NANOS;
+                threads.execute(() -> open(pending));
+            }
+            return pending;
         }
         CompletableFuture<Session> next = new CompletableFuture<>();
         Duration limit = attempt == null ? FIRST_ATTEMPT : timeout;
         attempt = next;
-        long now = System.nanoTime();
         long delay = Math.max(0, nextAttemptAt - now);
         nextAttemptAt = now + delay + ATTEMPT_SPACING_NANOS;
         threads.execute(() -> {
@@ -114,8 +121,13 @@ final class Connector {
         }
     }
 
+    private boolean hasSession() {
+        Session current = session;
+        return current != null && current.isOpen();
+    }
+
     private synchronized boolean adopt(Session opened, CompletableFuture<Session> result) {
-        if (closed || result.isDone()) {
+        if (closed || result.isDone() || hasSession()) {
             return false;
         }
         session = opened;

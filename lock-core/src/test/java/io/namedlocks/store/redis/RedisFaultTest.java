@@ -7,9 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.namedlocks.HeldLock;
 import io.namedlocks.LockStoreException;
 import io.namedlocks.NamedLockRegistry;
+import io.namedlocks.store.LockStore;
+import io.namedlocks.store.StoreNode;
 import io.namedlocks.testservers.RedisServer;
 import io.namedlocks.testservers.TcpProxy;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
@@ -130,6 +133,23 @@ class RedisFaultTest extends RedisFixture {
         locks.request("k").run(lock -> {});
         assertThat(kept.isHeld()).isTrue();
         assertThat(locks.query().held()).hasSize(1);
+    }
+
+    @Test
+    void anAttemptToConnectThatWasSwallowedDoesNotHoldUpTheNext() {
+        TcpProxy network = own(TcpProxy.to(redis.port()));
+        LockStore store = TestRedis.store("redis://127.0.0.1:" + network.port());
+        joined(store, LEASE);
+        network.blackHole();
+        int before = network.connections();
+        store.reconnect();
+        var swallowed = store.read(List.of("k"));
+        soon().until(() -> network.connections() > before);
+        network.restore();
+
+        soon().until(() -> store.read(List.of("k")).isDone() || swallowed.isDone());
+
+        assertThat(StoreNode.get(swallowed).records()).hasSize(1);
     }
 
     private void failsAndRecovers(String uri, Runnable fault, Runnable mend) {
