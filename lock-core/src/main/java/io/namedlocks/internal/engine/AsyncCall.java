@@ -3,7 +3,6 @@ package io.namedlocks.internal.engine;
 import io.namedlocks.Attempt;
 import io.namedlocks.LockBody;
 import io.namedlocks.LockLostException;
-import io.namedlocks.LockStoreException;
 import io.namedlocks.NamedLockException;
 import java.util.Objects;
 import java.util.Optional;
@@ -43,11 +42,13 @@ final class AsyncCall<R> extends CompletableFuture<R> {
     /** Goes on after the wait, on the caller's thread or on the executor. */
     void settled(boolean onCaller) {
         NamedLockException failure = hold.failure();
-        if (failure instanceof LockStoreException) {
-            var unused = hold.release();
-            super.completeExceptionally(failure);
-        } else if (failure != null) {
-            closeThen(() -> super.completeExceptionally(failure));
+        if (failure != null) {
+            CompletableFuture<Void> givenBack = Wait.giveBack(hold, failure);
+            if (givenBack == null) {
+                super.completeExceptionally(failure);
+            } else {
+                var unused = givenBack.thenRunAsync(() -> super.completeExceptionally(failure), hold.engine()::execute);
+            }
         } else if (hold.wasSkipped()) {
             closeThen(() -> deliver(body == null ? Optional.empty() : Attempt.skip()));
         } else if (body == null) {

@@ -1,8 +1,6 @@
 package io.namedlocks.internal.engine;
 
-import io.namedlocks.LockStoreException;
 import io.namedlocks.NamedLockException;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
@@ -88,9 +86,6 @@ final class Blocking {
         if (hold.scope != null) {
             hold.scope.leave();
         }
-        CompletableFuture<Void> confirmed = hold.release();
-        if (!(failure instanceof LockStoreException)) {
-            Futures.join(confirmed);
-        }
+        Futures.join(Wait.giveBack(hold, failure));
     }
 }

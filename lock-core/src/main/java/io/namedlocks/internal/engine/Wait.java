@@ -3,17 +3,21 @@ package io.namedlocks.internal.engine;
 import io.namedlocks.DeadlockException;
 import io.namedlocks.LockAbortedException;
 import io.namedlocks.LockListener.WaitOutcome;
+import io.namedlocks.LockStoreException;
 import io.namedlocks.LockTimeoutException;
 import io.namedlocks.NamedLockException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** A request that was not settled on the spot: its time-out, its place in the node's count of waiters, and its report. */
 final class Wait implements Runnable, Callable<Boolean> {
+    private static final long GIVE_BACK_PATIENCE = TimeUnit.MILLISECONDS.toNanos(500);
+
     private final Hold hold;
     private final long askedAt;
     private final @Nullable AsyncCall<?> asyncCall;
@@ -67,6 +71,20 @@ final class Wait implements Runnable, Callable<Boolean> {
                 .whenComplete((nothing, cause) ->
                         hold.abort("its signal completed", cause == null ? null : Futures.unwrap(cause)));
         return over;
+    }
+
+    /**
+     * Frees the names that a failed request had taken, and returns what its caller should wait for, if anything. That is
+     * the store's confirmation, but not for long: the request's deadline may have passed already.
+     */
+    static @Nullable CompletableFuture<Void> giveBack(Hold hold, Throwable failure) {
+        CompletableFuture<Void> confirmed = hold.release();
+        if (confirmed == null || failure instanceof LockStoreException) {
+            return null;
+        }
+        CompletableFuture<Void> limited = confirmed.copy();
+        Future<?> timer = hold.engine().scheduler().schedule(() -> limited.complete(null), GIVE_BACK_PATIENCE);
+        return limited.whenComplete((done, cause) -> timer.cancel(false));
     }
 
     /** Nanoseconds until the time-out. */
