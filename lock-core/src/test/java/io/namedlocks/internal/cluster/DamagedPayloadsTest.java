@@ -1,0 +1,42 @@
+package io.namedlocks.internal.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.namedlocks.DeadlockException;
+import io.namedlocks.LockInfo;
+import io.namedlocks.LockMode;
+import io.namedlocks.store.Damage;
+import io.namedlocks.store.Entry;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class DamagedPayloadsTest {
+    @Test
+    void aDamagedRequestStillKeepsWritersOutAndCanBeShown() {
+        String intact = "1Xlabc.bm9kZQ.bWFpbg";
+        assertThat(Payloads.info("a", Damage.recordOf("l:a", intact).entries().get(0), true))
+                .isEqualTo(new LockInfo(
+                        "a", LockMode.EXCLUSIVE, "node", "main", Instant.ofEpochMilli(Long.parseLong("labc", 36)), 7));
+        Damage.check(intact, payload -> {
+            List<Entry> queue = Damage.recordOf("l:a", payload).entries();
+            assertThat(Queues.admits(queue, LockMode.EXCLUSIVE)).isFalse();
+            assertThat(Queues.admits(queue, LockMode.SHARED)).isEqualTo(payload.startsWith("1S"));
+            assertThat(Queues.stateOf("a", queue).held()).hasSize(payload.startsWith("1M") ? 0 : 1);
+        });
+    }
+
+    @Test
+    void damagedWaitNotesAreReadOrLeftOut() {
+        String intact = "1.bm9kZQ.bWFpbg.YQ.w1.1.2.e1.e2.bm9kZQ.dA.Yg.w2.0.1.e3";
+        assertThat(WaitNote.decode(intact))
+                .containsExactly(
+                        new WaitNote(
+                                new DeadlockException.Member("node", "main", "a"), "w1", true, List.of("e1", "e2")),
+                        new WaitNote(new DeadlockException.Member("node", "t", "b"), "w2", false, List.of("e3")));
+        Damage.check(intact, payload -> {
+            List<WaitNote> notes = WaitNote.decode(payload);
+            assertThat(WaitNote.decode(WaitNote.encode(notes))).isEqualTo(notes);
+        });
+    }
+}
