@@ -7,16 +7,19 @@ import io.namedlocks.LockSnapshot;
 import io.namedlocks.internal.time.Daemons;
 import io.namedlocks.internal.time.Scheduler;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What all requests of one registry share, and its shutdown. */
@@ -122,7 +125,15 @@ public final class Engine {
     /** Refuses new requests and aborts the waiting ones. */
     public void stopTaking() {
         closed = true;
-        table.tickets().forEach(ticket -> ticket.hold.abort(Messages.SHUTDOWN, null));
+        endEach(hold -> hold.abort(Messages.SHUTDOWN, null));
+    }
+
+    /** Lets go of each hold as it is ended: all their exceptions together could fill the heap. */
+    private void endEach(Consumer<Hold> end) {
+        Queue<Ticket> tickets = new ArrayDeque<>(table.tickets());
+        for (Ticket ticket; (ticket = tickets.poll()) != null; ) {
+            end.accept(ticket.hold);
+        }
     }
 
     /** Lets the holds of other threads finish within the grace period, takes away what is left, and closes the table. */
@@ -134,7 +145,7 @@ public final class Engine {
                 && table.tickets().stream().anyMatch(ticket -> ticket.hold.thread() != self)) {
             LockSupport.parkNanos(DRAIN_POLL);
         }
-        table.tickets().forEach(ticket -> ticket.hold.takeAway(LockLostException.Reason.SHUTDOWN));
+        endEach(hold -> hold.takeAway(LockLostException.Reason.SHUTDOWN));
         table.close();
     }
 
