@@ -2,6 +2,7 @@ package io.namedlocks.testservers;
 
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
@@ -117,10 +118,12 @@ public final class TcpProxy implements AutoCloseable {
             client.close();
             return;
         }
-        Socket server;
+        Socket server = new Socket();
         try {
-            server = new Socket(InetAddress.getLoopbackAddress(), targetPort);
+            // With a full backlog the kernel would try again ever more rarely, long after the server is back.
+            server.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), targetPort), 200);
         } catch (IOException e) {
+            server.close();
             client.close();
             throw e;
         }
