@@ -15,6 +15,7 @@
     <module>lock-core</module>
     <module>lock-starter</module>
     <module>sample-app</module>
+    <module>application-tests</module>
   </modules>
 
   <properties>
@@ -88,6 +89,56 @@
           <artifactId>maven-install-plugin</artifactId>
           <version>3.1.4</version>
         </plugin>
+        <!-- The next three are for the published modules, which name them. -->
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>flatten-maven-plugin</artifactId>
+          <version>1.8.0</version>
+          <executions>
+            <execution>
+              <!-- The published POM has no parent, no managed versions and no test dependencies. -->
+              <phase>prepare-package</phase>
+              <goals>
+                <goal>flatten</goal>
+              </goals>
+              <configuration>
+                <flattenMode>oss</flattenMode>
+                <outputDirectory>${project.build.directory}</outputDirectory>
+                <flattenedPomFilename>published-pom.xml</flattenedPomFilename>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.4.0</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+              <configuration>
+                <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+                <doclint>all,-missing</doclint>
+                <failOnWarnings>true</failOnWarnings>
+                <detectOfflineLinks>false</detectOfflineLinks>
+                <quiet>true</quiet>
+                <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
@@ -126,6 +177,17 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>quick</id>
+      <activation>
+        <property>
+          <name>quick</name>
+        </property>
+      </activation>
+      <properties>
+        <maven.javadoc.skip>true</maven.javadoc.skip>
+      </properties>
+    </profile>
     <!-- The formatter and the linters. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>

@@ -11,9 +11,11 @@ import java.time.Duration;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aot.AotDetector;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.cloud.CloudPlatform;
 import org.springframework.core.env.Environment;
@@ -33,6 +35,7 @@ final class RegistryFactory {
 
         Store chosen = properties.store();
         LockStore store = chosen == Store.MEMORY ? null : stores.getIfAvailable();
+        requireBuiltFor(chosen, store);
         if (store == null) {
             requireMemoryIsMeant(chosen, environment);
             LOG.info("Named locks use the memory store, which covers this JVM only."
@@ -61,6 +64,21 @@ final class RegistryFactory {
         set("max-waiters", properties.maxWaiters(), builder::maxWaiters);
         set("documents.expires-after", properties.documents().expiresAfter(), builder::documentExpiry);
         builder.documentsEnabled(properties.documents().enabled());
+    }
+
+    /** Spring AOT settles the store's beans at build time, whatever the property says later. */
+    private static void requireBuiltFor(@Nullable Store chosen, @Nullable LockStore store) {
+        if (!AotDetector.useGeneratedArtifacts() || chosen == null || chosen == Store.MEMORY) {
+            return;
+        }
+        String built = store == null ? nameOf(Store.MEMORY) : store.name();
+        if (Stream.of(Store.values())
+                .anyMatch(other -> other != chosen && nameOf(other).equals(built))) {
+            throw new SetupException(
+                    "named-locks.store is " + nameOf(chosen) + ", but Spring AOT built the application for " + built
+                            + ".",
+                    "Give named-locks.store the same value when the application is built as when it runs.");
+        }
     }
 
     private static void requireMemoryIsMeant(@Nullable Store chosen, Environment environment) {

@@ -14,7 +14,6 @@ import java.util.stream.IntStream;
 /** A lock's name in terms of an entry's arguments, so that two templates with different parameters can be compared. */
 record SymbolicName(List<Value> parts, LockMode mode) {
     private static final Pattern GETTER_CHAIN = Pattern.compile("#\\{#(\\w+)((?:\\??\\.\\w+(?:\\(\\))?)*)}");
-    private static final Pattern QUOTED = Pattern.compile("#\\{'([^']*)'}");
     private static final Pattern WORD = Pattern.compile("\\w+");
 
     /** The name that a template gives for these arguments. */
@@ -32,12 +31,11 @@ record SymbolicName(List<Value> parts, LockMode mode) {
         return new SymbolicName(parts, template.mode());
     }
 
-    /** Any expression but quoted text or a chain of getters may give something else each time. */
+    /** Any expression but a chain of getters may give something else each time. */
     private static Value evaluate(NameTemplate.Part part, List<Value> arguments) {
         Matcher chain = GETTER_CHAIN.matcher(part.source());
         if (!chain.matches()) {
-            Matcher quoted = QUOTED.matcher(part.source());
-            return quoted.matches() ? new Value.Text(quoted.group(1)) : UNKNOWN;
+            return UNKNOWN;
         }
         Integer index = part.variables().get(chain.group(1));
         Value value = index == null ? SELF : index < arguments.size() ? arguments.get(index) : UNKNOWN;
