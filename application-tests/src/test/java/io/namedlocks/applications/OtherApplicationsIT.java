@@ -138,7 +138,7 @@ class OtherApplicationsIT {
         String output = outputOf(process, 0);
         assertThat(output)
                 .contains("boot " + application.bootVersion(), "use the " + store + " store")
-                .contains("counted 100 on [" + threads + "]", "document [alice]", "left []")
+                .contains("counted 100 on [" + threads + "]", "document [alice]", "round ran, then skipped", "left []")
                 .doesNotContain("not eligible", "NoClassDefFoundError", " ERROR ");
         assertThat(output.contains("reactive [feed]"))
                 .as(output)

@@ -17,7 +17,7 @@ enum Store {
             case REDIS ->
                 new String[] {
                     "--spring.data.redis.url=" + RedisServer.started().uri(),
-                    "--named-locks.lease=3s" // A Redis that has just started grants nothing for one lease.
+                    "--named-locks.lease=5s" // A Redis that has just started grants nothing for one lease.
                 };
             case POSTGRESQL -> database(PostgresServer.shared());
             case MARIADB -> database(MariaDbServer.shared());

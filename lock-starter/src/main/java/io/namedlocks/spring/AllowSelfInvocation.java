@@ -7,7 +7,7 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Lets the calling code invoke its own bean's {@link NamedLock} and {@code @LeaderRound} methods directly. Such a call
+ * Lets the calling code invoke its own bean's {@link NamedLock} and {@link LeaderRound} methods directly. Such a call
  * bypasses the proxy and <b>takes no lock</b>, so without this annotation it stops the start-up unless the caller is sure to
  * hold that lock.
  *

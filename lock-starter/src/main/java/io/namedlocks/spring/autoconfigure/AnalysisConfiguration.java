@@ -1,7 +1,8 @@
 package io.namedlocks.spring.autoconfigure;
 
-import io.namedlocks.spring.internal.declared.LockCatalog;
+import io.namedlocks.spring.internal.declared.MethodCatalog;
 import io.namedlocks.spring.internal.selfcalls.SelfInvocationCheck;
+import java.util.List;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -14,7 +15,7 @@ final class AnalysisConfiguration {
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static SelfInvocationCheck namedLockSelfInvocationCheck(LockCatalog catalog) {
-        return new SelfInvocationCheck(catalog);
+    static SelfInvocationCheck namedLockSelfInvocationCheck(List<MethodCatalog<?>> catalogs) {
+        return new SelfInvocationCheck(catalogs);
     }
 }

@@ -2,6 +2,7 @@ package io.namedlocks.spring.selfcalls;
 
 import io.namedlocks.LockMode;
 import io.namedlocks.spring.AllowSelfInvocation;
+import io.namedlocks.spring.LeaderRound;
 import io.namedlocks.spring.NamedLock;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -14,6 +15,21 @@ import org.springframework.transaction.support.TransactionTemplate;
 /** Beans whose calls to their own locked methods are all right. */
 public final class SafeCalls {
     private SafeCalls() {}
+
+    public static class Report {
+        @LeaderRound(name = "report", period = "1h")
+        public void send() {}
+    }
+
+    public static class BySuperFromARoundsOverride extends Report {
+        int sent;
+
+        @Override
+        public void send() {
+            super.send();
+            sent++;
+        }
+    }
 
     public static class ThroughAnInjectedSelfProxy extends Base {
         @Autowired

@@ -2,6 +2,7 @@ package io.namedlocks.spring.selfcalls;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.namedlocks.spring.autoconfigure.LeadersAutoConfiguration;
 import io.namedlocks.spring.internal.SetupException;
 import io.namedlocks.spring.support.Apps;
 import java.lang.reflect.Modifier;
@@ -13,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.OverridingClassLoader;
@@ -33,7 +35,7 @@ class SelfInvocationTest {
     @ParameterizedTest
     @MethodSource("unsafe")
     void aCallThatMayMissItsLockStopsTheStartUp(Class<?> bean) {
-        assertThat(problemOf(Apps.runner(bean)).lines().filter(line -> line.contains(" without its lock ")))
+        assertThat(problemOf(withRounds(bean)).lines().filter(line -> line.contains(" without its lock ")))
                 .singleElement()
                 .asString()
                 .contains(bean.getAnnotation(UnsafeCalls.Because.class).value());
@@ -42,7 +44,7 @@ class SelfInvocationTest {
     @ParameterizedTest
     @MethodSource("safe")
     void aCallThatIsSureOfItsLockIsLetThrough(Class<?> bean) {
-        Apps.runner(bean).run(context -> assertThat(context).hasSingleBean(bean));
+        withRounds(bean).run(context -> assertThat(context).hasSingleBean(bean));
     }
 
     @Test
@@ -95,6 +97,10 @@ class SelfInvocationTest {
         }
         runner.run(context -> assertThat(context.getBeansOfType(locked)).hasSize(20));
         assertThat(read).containsOnlyOnce("Base.class").noneMatch(name -> name.contains("Plain"));
+    }
+
+    private static ApplicationContextRunner withRounds(Class<?> bean) {
+        return Apps.runner(bean).withConfiguration(AutoConfigurations.of(LeadersAutoConfiguration.class));
     }
 
     private static String problemOf(ApplicationContextRunner runner) {

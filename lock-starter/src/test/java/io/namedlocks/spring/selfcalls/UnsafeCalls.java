@@ -2,6 +2,7 @@ package io.namedlocks.spring.selfcalls;
 
 import io.namedlocks.LockMode;
 import io.namedlocks.spring.AllowSelfInvocation;
+import io.namedlocks.spring.LeaderRound;
 import io.namedlocks.spring.NamedLock;
 import jakarta.annotation.PostConstruct;
 import java.lang.annotation.Retention;
@@ -24,6 +25,16 @@ public final class UnsafeCalls {
     }
 
     private UnsafeCalls() {}
+
+    @Because("on every node")
+    public static class ToARound {
+        public void tick() {
+            report();
+        }
+
+        @LeaderRound(name = "report", period = "1h")
+        public void report() {}
+    }
 
     @Because(NO_LOCK)
     public static class FromAPlainMethod extends Base {

@@ -4,6 +4,7 @@ import static io.namedlocks.spring.internal.selfcalls.Value.Simple.SELF;
 import static io.namedlocks.spring.internal.selfcalls.Value.Simple.UNKNOWN;
 
 import io.namedlocks.spring.internal.declared.DeclaredLock;
+import io.namedlocks.spring.internal.declared.GuardedMethod;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -30,10 +31,14 @@ final class CallWalk {
 
     private record Visit(Body body, List<Value> arguments, Caller caller) {}
 
+    /** A class whose methods are all being walked. One that makes more of its kind must not start that over. */
+    private record Opened(String type, Caller caller) {}
+
     private final BeanCode code;
     private final Guards guards;
     private final Set<String> selfFields = new HashSet<>();
     private final Set<Visit> visited = new HashSet<>();
+    private final Set<Opened> opened = new HashSet<>();
     private final Deque<Body> path = new ArrayDeque<>();
     private final SortedSet<String> findings = new TreeSet<>();
 
@@ -138,19 +143,24 @@ final class CallWalk {
     /** Returns whether the target declares a guard, and notes the call if that might be missed. */
     private boolean isGuarded(Body from, Site site, Body target, List<Value> arguments, Caller caller) {
         boolean inherited = site.opcode() == Opcodes.INVOKESPECIAL && !site.isConstructor();
-        DeclaredLock lock = inherited ? guards.wantedByInherited(target) : guards.wantedBy(target);
-        if (lock == null) {
-            return false;
+        List<GuardedMethod> wanted = inherited ? guards.wantedByInherited(target) : guards.wantedBy(target);
+        boolean overridden = !wanted.isEmpty() && guards.wantedBy(target).isEmpty();
+        String call = caller.entry() + " calls " + target + " at " + from.owner.at(site.line());
+        for (GuardedMethod guard : wanted) {
+            if (guard instanceof DeclaredLock lock) {
+                String doubt = caller.doubtAbout(lock, arguments);
+                if (doubt != null) {
+                    findings.add(call + " without its lock \"" + lock.label() + "\": " + doubt + ".");
+                }
+            } else if (!overridden || caller.outlived() || !caller.entry().name.equals(target.name)) {
+                findings.add(
+                        call + " without its lock as a @LeaderRound: it would run on every node that makes the call.");
+            }
         }
-        String doubt = caller.doubtAbout(lock, arguments);
-        if (doubt != null) {
-            findings.add(caller.entry() + " calls " + target + " at " + from.owner.at(site.line())
-                    + " without its lock \"" + lock.label() + "\": " + doubt + ".");
-        }
-        if (inherited && guards.wantedBy(target) == null) {
+        if (overridden) {
             walk(target, concat(List.of(SELF), arguments), caller);
         }
-        return true;
+        return !wanted.isEmpty();
     }
 
     private void handOver(Site site, List<Value> operands, Caller caller) {
@@ -167,10 +177,13 @@ final class CallWalk {
     private void callBack(Value callback, List<Value> arguments, Caller caller) {
         if (callback instanceof Value.Closure closure && closure.reachesBean()) {
             call(closure.author(), closure.body(), concat(closure.captured(), arguments), caller);
-        } else if (callback instanceof Value.Instance instance && instance.reachesBean()) {
+        } else if (callback instanceof Value.Instance instance
+                && instance.reachesBean()
+                && opened.add(new Opened(instance.type, caller))) {
             code.bodiesOf(instance.type).stream()
                     .filter(body -> !body.isConstructor() && !body.isAny(Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC))
                     .forEach(body -> walk(body, List.of(instance), caller));
+            opened.remove(new Opened(instance.type, caller));
         }
     }
 

@@ -1,32 +1,37 @@
 package io.namedlocks.spring.internal.selfcalls;
 
 import io.namedlocks.spring.internal.declared.DeclaredLock;
+import io.namedlocks.spring.internal.declared.GuardedMethod;
 import io.namedlocks.spring.internal.declared.Interception;
-import io.namedlocks.spring.internal.declared.LockCatalog;
+import io.namedlocks.spring.internal.declared.MethodCatalog;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.asm.Type;
 import org.springframework.util.ClassUtils;
 
-/** The locks that a bean's methods declare, by their code. */
+/** The locks and rounds that a bean's methods declare, by their code. */
 final class Guards {
-    private final LockCatalog catalog;
+    private final List<MethodCatalog<?>> catalogs;
     private final BeanCode code;
-    private final Map<Body, DeclaredLock> locks;
+    private final Map<Body, List<GuardedMethod>> guards;
 
-    Guards(LockCatalog catalog, BeanCode code) {
-        this.catalog = catalog;
+    Guards(List<MethodCatalog<?>> catalogs, BeanCode code) {
+        this.catalogs = catalogs;
         this.code = code;
-        this.locks = locksOf(code.type);
+        this.guards = declaredBy(code.type);
     }
 
-    private Map<Body, DeclaredLock> locksOf(Class<?> type) {
-        Map<Body, DeclaredLock> found = new HashMap<>();
-        for (DeclaredLock lock : catalog.declaredBy(type)) {
-            Body body = code.bodyOf(lock.method());
-            if (body != null) {
-                found.put(body, lock);
+    private Map<Body, List<GuardedMethod>> declaredBy(Class<?> type) {
+        Map<Body, List<GuardedMethod>> found = new HashMap<>();
+        for (MethodCatalog<?> catalog : catalogs) {
+            for (GuardedMethod guard : catalog.declaredBy(type)) {
+                Body body = code.bodyOf(guard.method());
+                if (body != null) {
+                    found.computeIfAbsent(body, unused -> new ArrayList<>()).add(guard);
+                }
             }
         }
         return found;
@@ -35,25 +40,25 @@ final class Guards {
     /** The lock that is held while an entry runs. Spring calls lifecycle callbacks past the proxy. */
     @Nullable
     DeclaredLock heldBy(Body entry) {
-        DeclaredLock lock = locks.get(entry);
-        return lock == null || Interception.isLifecycleCallback(lock.method(), code.type) ? null : lock;
+        for (GuardedMethod guard : wantedBy(entry)) {
+            if (guard instanceof DeclaredLock lock && !Interception.isLifecycleCallback(lock.method(), code.type)) {
+                return lock;
+            }
+        }
+        return null;
     }
 
-    /** The lock that a method asks for. */
-    @Nullable
-    DeclaredLock wantedBy(Body method) {
-        return locks.get(method);
+    List<GuardedMethod> wantedBy(Body method) {
+        return guards.getOrDefault(method, List.of());
     }
 
     /** As {@link #wantedBy}, for the target of a {@code super} call, which the bean may have overridden. */
-    @Nullable
-    DeclaredLock wantedByInherited(Body method) {
-        DeclaredLock lock = locks.get(method);
-        if (lock != null) {
-            return lock;
+    List<GuardedMethod> wantedByInherited(Body method) {
+        if (guards.containsKey(method)) {
+            return wantedBy(method);
         }
         String owner = Type.getObjectType(method.owner.name).getClassName();
-        return locksOf(ClassUtils.resolveClassName(owner, code.type.getClassLoader()))
-                .get(method);
+        return declaredBy(ClassUtils.resolveClassName(owner, code.type.getClassLoader()))
+                .getOrDefault(method, List.of());
     }
 }

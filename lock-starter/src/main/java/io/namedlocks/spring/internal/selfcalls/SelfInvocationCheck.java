@@ -2,8 +2,9 @@ package io.namedlocks.spring.internal.selfcalls;
 
 import io.namedlocks.spring.AllowSelfInvocation;
 import io.namedlocks.spring.internal.SetupException;
-import io.namedlocks.spring.internal.declared.LockCatalog;
+import io.namedlocks.spring.internal.declared.MethodCatalog;
 import java.lang.reflect.Proxy;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -15,11 +16,11 @@ import org.springframework.util.ClassUtils;
  * such methods, once each, and of no others.
  */
 public final class SelfInvocationCheck implements BeanPostProcessor, SmartInitializingSingleton {
-    private final LockCatalog catalog;
+    private final List<MethodCatalog<?>> catalogs;
     private final Set<Class<?>> passed = ConcurrentHashMap.newKeySet();
 
-    public SelfInvocationCheck(LockCatalog catalog) {
-        this.catalog = catalog;
+    public SelfInvocationCheck(List<MethodCatalog<?>> catalogs) {
+        this.catalogs = catalogs;
     }
 
     /** Sees the real class of a bean whose definition gives only an interface. */
@@ -32,13 +33,13 @@ public final class SelfInvocationCheck implements BeanPostProcessor, SmartInitia
     /** Covers lazy and prototype beans. */
     @Override
     public void afterSingletonsInstantiated() {
-        catalog.entries().forEach(entry -> check(entry.lock().beanType()));
+        catalogs.forEach(catalog -> catalog.forEach((bean, guarded) -> check(guarded.beanType())));
     }
 
     /** Checks a bean class. Inside a JDK proxy, such as a repository, {@code this} is the proxy. */
-    public void check(Class<?> beanClass) {
+    private void check(Class<?> beanClass) {
         Class<?> type = ClassUtils.getUserClass(beanClass);
-        if (catalog.declaredBy(type).isEmpty()
+        if (catalogs.stream().allMatch(catalog -> catalog.declaredBy(type).isEmpty())
                 || passed.contains(type)
                 || type.isInterface()
                 || Proxy.isProxyClass(type)
@@ -46,7 +47,7 @@ public final class SelfInvocationCheck implements BeanPostProcessor, SmartInitia
             return;
         }
         BeanCode code = new BeanCode(type);
-        Set<String> findings = new CallWalk(code, new Guards(catalog, code)).run();
+        Set<String> findings = new CallWalk(code, new Guards(catalogs, code)).run();
         if (!findings.isEmpty()) {
             throw new SetupException(
                     type.getName()
