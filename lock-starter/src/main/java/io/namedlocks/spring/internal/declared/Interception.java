@@ -1,5 +1,7 @@
 package io.namedlocks.spring.internal.declared;
 
+import io.namedlocks.internal.engine.Names;
+import org.springframework.scheduling.annotation.Scheduled;
 import io.namedlocks.spring.internal.SetupException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -16,6 +18,9 @@ import org.springframework.util.ClassUtils;
 public final class Interception {
     private static final List<String> LIFECYCLE_ANNOTATIONS =
             List.of("jakarta.annotation.PostConstruct", "jakarta.annotation.PreDestroy");
+
+    /** The listener annotations of JMS, Kafka and RabbitMQ all carry it. */
+    private static final String MESSAGE_MAPPING = "org.springframework.messaging.handler.annotation.MessageMapping";
 
     private Interception() {}
 
@@ -63,6 +68,18 @@ public final class Interception {
                 && lock.method().getParameterCount() == 0
                 && (name.equals(definition.getInitMethodName()) || name.equals(definition.getDestroyMethodName()))) {
             throw GuardedMethod.refuse(lock.annotation(), lock.method(), lifecycleCallback());
+        }
+    }
+
+    /** Later post-processors are given a bean in a circular reference without its proxy, and register it so. */
+    static void checkInCycle(GuardedMethod guarded, String bean) {
+        MergedAnnotations found =
+                MergedAnnotations.from(guarded.method(), MergedAnnotations.SearchStrategy.TYPE_HIERARCHY);
+        if (found.isPresent(Scheduled.class) || found.get(MESSAGE_MAPPING).isMetaPresent()) {
+            throw guarded.refuse(
+                    "the bean " + Names.quote(bean) + " is in a circular reference, so its schedule or message listener"
+                            + " would call it past the proxy.",
+                    "Break the cycle, or inject the bean with @Lazy.");
         }
     }
 

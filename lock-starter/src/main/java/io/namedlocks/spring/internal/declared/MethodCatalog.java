@@ -21,7 +21,7 @@ import org.springframework.aop.scope.ScopedObject;
 import org.springframework.aop.scope.ScopedProxyUtils;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.SmartInitializingSingleton;
-import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.beans.factory.config.SmartInstantiationAwareBeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.PriorityOrdered;
 import org.springframework.core.annotation.AnnotationUtils;
@@ -36,7 +36,7 @@ import org.springframework.util.ReflectionUtils;
  * @param <D> what is declared of a method
  */
 public abstract class MethodCatalog<D extends GuardedMethod>
-        implements BeanPostProcessor, PriorityOrdered, SmartInitializingSingleton {
+        implements SmartInstantiationAwareBeanPostProcessor, PriorityOrdered, SmartInitializingSingleton {
     private final ConfigurableListableBeanFactory beans;
     private final Class<? extends Annotation> annotation;
     private final Function<Class<?>, Function<Method, @Nullable D>> readers;
@@ -123,6 +123,12 @@ public abstract class MethodCatalog<D extends GuardedMethod>
             return List.of();
         }
         return methods;
+    }
+
+    @Override
+    public Object getEarlyBeanReference(Object bean, String name) {
+        declaredBy(bean.getClass()).forEach(each -> Interception.checkInCycle(each, name));
+        return bean;
     }
 
     @Override
