@@ -3,6 +3,8 @@ package io.namedlocks.spring;
 import static io.namedlocks.spring.support.Apps.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.springframework.transaction.reactive.TransactionalOperator;
+import java.util.function.Function;
 import io.namedlocks.DeadlockException;
 import io.namedlocks.HeldLock;
 import io.namedlocks.LockLostException;
@@ -51,6 +53,11 @@ class ReactiveTransactionsTest extends LockedApp {
         @Bean
         R2dbcTransactionManager transactionManager(ConnectionFactory connections) {
             return new R2dbcTransactionManager(connections);
+        }
+
+        @Bean
+        TransactionalOperator operator(R2dbcTransactionManager manager) {
+            return TransactionalOperator.create(manager);
         }
     }
 
@@ -132,8 +139,12 @@ class ReactiveTransactionsTest extends LockedApp {
 
     @Test
     void theLockOutlastsACommitEvenIfTheSubscriberCancels() {
+        assertOutlastsACancelledCommit(writer::write);
+    }
+
+    private void assertOutlastsACancelledCommit(Function<Mono<?>, Mono<?>> writeAndThen) {
         Sinks.Empty<Void> commit = Sinks.empty();
-        Disposable call = writer.write(duringCommit(commit.asMono())).subscribe();
+        Disposable call = writeAndThen.apply(duringCommit(commit.asMono())).subscribe();
         Apps.eventually(() -> commit.currentSubscriberCount() == 1);
         call.dispose();
         assertThat(held()).containsExactly("note");
@@ -148,6 +159,18 @@ class ReactiveTransactionsTest extends LockedApp {
         fails(writer.uncut(writer.inTransaction(writer.insert().then(steal))), LockLostException.class);
         fails(writer.inTransaction(write().then(steal)), LockLostException.class);
         assertThat(rows()).isZero();
+    }
+
+    @Test
+    void aLossRollsBackAnOperatorsTransaction(@Autowired TransactionalOperator operator) {
+        fails(writer.uncut(operator.transactional(writer.insert().then(steal))), LockLostException.class);
+        assertThat(rows()).isZero();
+    }
+
+    @Test
+    void theLockOutlastsAnOperatorsCommitEvenIfTheSubscriberCancels(@Autowired TransactionalOperator operator) {
+        assertOutlastsACancelledCommit(
+                step -> writer.uncut(operator.transactional(writer.insert().then(step))));
     }
 
     @Test

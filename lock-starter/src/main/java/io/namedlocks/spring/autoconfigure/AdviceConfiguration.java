@@ -1,5 +1,6 @@
 package io.namedlocks.spring.autoconfigure;
 
+import io.namedlocks.spring.internal.reactive.ReactiveOperatorGuard;
 import io.namedlocks.spring.internal.advice.LockAdvisor;
 import io.namedlocks.spring.internal.declared.LockCatalog;
 import io.namedlocks.spring.internal.reactive.ReactiveCommitAdvisor;
@@ -60,6 +61,12 @@ final class AdviceConfiguration {
         @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
         static ReactiveCommitAdvisor namedLockReactiveCommitAdvisor(ConfigurableListableBeanFactory beans) {
             return new ReactiveCommitAdvisor(beans);
+        }
+
+        @Bean
+        @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+        static ReactiveOperatorGuard namedLockReactiveOperatorGuard() {
+            return new ReactiveOperatorGuard();
         }
     }
 

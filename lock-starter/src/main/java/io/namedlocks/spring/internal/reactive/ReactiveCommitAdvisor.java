@@ -44,13 +44,14 @@ public final class ReactiveCommitAdvisor implements PointcutAdvisor, MethodInter
         return result instanceof Publisher<?> publisher ? guard(call).thenMany(publisher) : result;
     }
 
-    private static Mono<Void> guard(MethodInvocation call) {
+    /** Takes the call that the transaction was begun for, or null if it is an operator's. */
+    static Mono<Void> guard(@Nullable MethodInvocation call) {
         return Mono.deferContextual(context -> {
             List<LockedSubscription> enclosing = LockedSubscription.enclosing(context);
             return enclosing.isEmpty()
                     ? Mono.empty()
                     : ReactiveLockedTransaction.guard(
-                            enclosing, enclosing.get(0).isOf(call) ? enclosing.get(0) : null);
+                            enclosing, call != null && enclosing.get(0).isOf(call) ? enclosing.get(0) : null);
         });
     }
 
