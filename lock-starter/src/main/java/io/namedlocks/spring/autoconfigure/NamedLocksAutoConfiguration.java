@@ -38,8 +38,8 @@ public final class NamedLocksAutoConfiguration {
 
         @Bean
         RegistryLifecycle namedLockRegistryLifecycle(
-                @Qualifier("namedLockRegistry") NamedLockRegistry registry, ConfigurableApplicationContext context) {
-            return new RegistryLifecycle(registry, context);
+                @Qualifier("namedLockRegistry") NamedLockRegistry registry, ConfigurableApplicationContext context, NamedLocksProperties properties) {
+            return new RegistryLifecycle(registry, context, properties.shutdownGrace());
         }
     }
 }
