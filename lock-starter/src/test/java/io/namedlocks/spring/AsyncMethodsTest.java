@@ -57,6 +57,11 @@ class AsyncMethodsTest extends LockedApp {
             return work.call();
         }
 
+        @NamedLock("job:#{#id.get()}")
+        CompletableFuture<String> named(Supplier<String> id) {
+            return CompletableFuture.completedFuture("ran");
+        }
+
         @NamedLock(name = "job:1", ifAvailable = true)
         CompletableFuture<String> text() {
             return CompletableFuture.completedFuture("ran");
@@ -124,6 +129,15 @@ class AsyncMethodsTest extends LockedApp {
         assertThatThrownBy(call(() -> null)::join).hasMessageContaining("returned null");
         assertThatThrownBy(jobs.stage(null, this::startWork).toCompletableFuture()::join)
                 .hasCauseInstanceOf(IllegalArgumentException.class);
+    }
+
+    @Test
+    void aFailureOfCodeThatTheNameCallsComesThroughTheFuture() {
+        IllegalStateException failure = new IllegalStateException("no tenant");
+        CompletableFuture<String> result = jobs.named(() -> {
+            throw failure;
+        });
+        assertThatThrownBy(result::join).hasRootCause(failure);
     }
 
     @Test

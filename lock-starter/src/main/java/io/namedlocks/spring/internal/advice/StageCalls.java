@@ -33,7 +33,7 @@ final class StageCalls implements MethodInterceptor {
         Request request;
         try {
             request = method.requestFor(call);
-        } catch (IllegalArgumentException badName) {
+        } catch (RuntimeException badName) {
             return CompletableFuture.failedFuture(badName);
         }
         if (request == null) {
