@@ -1,9 +1,9 @@
 package io.namedlocks.spring.autoconfigure;
 
-import io.namedlocks.spring.internal.reactive.ReactiveOperatorGuard;
 import io.namedlocks.spring.internal.advice.LockAdvisor;
 import io.namedlocks.spring.internal.declared.LockCatalog;
 import io.namedlocks.spring.internal.reactive.ReactiveCommitAdvisor;
+import io.namedlocks.spring.internal.reactive.ReactiveOperatorGuard;
 import io.namedlocks.spring.internal.tx.TransactionRules;
 import org.springframework.aop.config.AopConfigUtils;
 import org.springframework.beans.factory.config.BeanDefinition;

@@ -38,7 +38,9 @@ public final class NamedLocksAutoConfiguration {
 
         @Bean
         RegistryLifecycle namedLockRegistryLifecycle(
-                @Qualifier("namedLockRegistry") NamedLockRegistry registry, ConfigurableApplicationContext context, NamedLocksProperties properties) {
+                @Qualifier("namedLockRegistry") NamedLockRegistry registry,
+                ConfigurableApplicationContext context,
+                NamedLocksProperties properties) {
             return new RegistryLifecycle(registry, context, properties.shutdownGrace());
         }
     }

@@ -1,16 +1,16 @@
 package io.namedlocks.spring.autoconfigure;
 
+import io.namedlocks.NamedLockRegistry;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.SingletonBeanRegistry;
-import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
-import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
-import io.namedlocks.NamedLockRegistry;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.SmartLifecycle;
+import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
+import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 
 /**
  * Closes the registry after the web server, schedulers and message listeners have stopped, and before connection
@@ -53,7 +53,9 @@ final class RegistryLifecycle implements SmartLifecycle {
         long start = System.nanoTime();
         while (System.nanoTime() - start < graceNanos
                 && !Thread.currentThread().isInterrupted()
-                && Arrays.stream(beans.getSingletonNames()).map(beans::getSingleton).anyMatch(RegistryLifecycle::isBusy)) {
+                && Arrays.stream(beans.getSingletonNames())
+                        .map(beans::getSingleton)
+                        .anyMatch(RegistryLifecycle::isBusy)) {
             LockSupport.parkNanos(POLL);
         }
     }

@@ -86,7 +86,8 @@ class CircularReferencesTest {
     @Test
     void anOrdinaryMethodIsLockedInACycle() {
         app(CircularService.class)
-                .run(context -> assertThat(context.getBean(CircularService.class).isLocked())
+                .run(context -> assertThat(
+                                context.getBean(CircularService.class).isLocked())
                         .isTrue());
     }
 }

@@ -1,7 +1,6 @@
 package io.namedlocks.spring.internal.declared;
 
 import io.namedlocks.internal.engine.Names;
-import org.springframework.scheduling.annotation.Scheduled;
 import io.namedlocks.spring.internal.SetupException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -12,6 +11,7 @@ import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.InitializingBean;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.core.annotation.MergedAnnotations;
+import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.util.ClassUtils;
 
 /** Refuses the methods whose calls never pass through a proxy. */
