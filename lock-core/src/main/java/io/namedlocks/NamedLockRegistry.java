@@ -116,7 +116,7 @@ public interface NamedLockRegistry extends AutoCloseable {
         /** Sets how long {@link NamedLockRegistry#close()} waits for holders. The default is 10 seconds. */
         Builder shutdownGrace(Duration grace);
 
-        /** Sets how many requests may wait on this node before further ones are refused. The default is 200,000. */
+        /** Sets how many requests may wait on this node before further ones are refused. The default is 120,000. */
         Builder maxWaiters(int maxWaiters);
 
         /** Sets where async bodies and completions run. It must not run them on the calling thread. */

@@ -43,7 +43,7 @@ public final class RegistryBuilder implements NamedLockRegistry.Builder {
     private Duration timeout = Duration.ofSeconds(30);
     private Duration lease = Duration.ofSeconds(15);
     private Duration shutdownGrace = Duration.ofSeconds(10);
-    private int maxWaiters = 200_000;
+    private int maxWaiters = 120_000;
     private Executor executor = Engine.DEFAULT_EXECUTOR;
 
     @Override

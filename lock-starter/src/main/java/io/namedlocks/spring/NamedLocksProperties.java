@@ -30,7 +30,7 @@ public record NamedLocksProperties(
         @DefaultValue("5s") Duration slowHold,
         @Nullable String nodeName,
         @DefaultValue("10s") Duration shutdownGrace,
-        @DefaultValue("200000") int maxWaiters,
+        @DefaultValue("120000") int maxWaiters,
         @DefaultValue Meters meters,
         @DefaultValue Documents documents) {
 
