@@ -16,6 +16,7 @@
     <module>lock-starter</module>
     <module>sample-app</module>
     <module>application-tests</module>
+    <module>fault-campaign</module>
   </modules>
 
   <properties>
