@@ -189,6 +189,12 @@
         <maven.javadoc.skip>true</maven.javadoc.skip>
       </properties>
     </profile>
+    <profile>
+      <id>benchmarks</id>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
     <!-- The formatter and the linters. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>

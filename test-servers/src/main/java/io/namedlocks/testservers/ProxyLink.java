@@ -32,8 +32,8 @@ final class ProxyLink {
         thread.start();
     }
 
-    void start(AtomicLong requestBytes) {
-        daemon(() -> requests.read(requestBytes));
+    void start(AtomicLong requestPackets) {
+        daemon(() -> requests.read(requestPackets));
         daemon(requests::write);
         daemon(() -> replies.read(new AtomicLong()));
         daemon(replies::write);
@@ -81,11 +81,11 @@ final class ProxyLink {
             this.to = to;
         }
 
-        void read(AtomicLong total) {
+        void read(AtomicLong packets) {
             byte[] buffer = new byte[65_536];
             try {
                 for (int count; (count = from.getInputStream().read(buffer)) > 0; ) {
-                    total.addAndGet(count);
+                    packets.incrementAndGet();
                     send(Arrays.copyOf(buffer, count));
                     while (stalled && !from.isClosed()) {
                         LockSupport.parkNanos(10_000_000);

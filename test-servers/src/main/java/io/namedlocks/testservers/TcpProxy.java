@@ -20,7 +20,7 @@ public final class TcpProxy implements AutoCloseable {
 
     private final ServerSocket listener;
     private final Set<ProxyLink> links = ConcurrentHashMap.newKeySet();
-    private final AtomicLong bytesToServer = new AtomicLong();
+    private final AtomicLong packetsToServer = new AtomicLong();
     private volatile int targetPort;
     private volatile long delayNanos;
     private State state = State.OPEN;
@@ -92,9 +92,9 @@ public final class TcpProxy implements AutoCloseable {
         return links.size();
     }
 
-    /** How many bytes clients have sent so far. */
-    public long bytesToServer() {
-        return bytesToServer.get();
+    /** How many times bytes have come from a client: one for each request, unless requests are pipelined. */
+    public long packetsToServer() {
+        return packetsToServer.get();
     }
 
     @Override
@@ -132,6 +132,6 @@ public final class TcpProxy implements AutoCloseable {
         if (state == State.BLACK_HOLE) {
             link.silence();
         }
-        link.start(bytesToServer);
+        link.start(packetsToServer);
     }
 }

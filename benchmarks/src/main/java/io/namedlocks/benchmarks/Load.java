@@ -1,0 +1,49 @@
+package io.namedlocks.benchmarks;
+
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * A pattern of use. One operation takes a lock and releases it.
+ *
+ * @param threads how many callers there are, spread evenly over the clients
+ * @param clients how many independent clients, each with its own connections, stand for nodes
+ * @param oneName whether all callers want the same name, or each has its own
+ */
+record Load(String name, Kind kind, int threads, int clients, boolean oneName, Duration hold) {
+    /** How the lock is asked for. */
+    enum Kind {
+        EXCLUSIVE,
+        SHARED,
+        /** Nine shared requests to one exclusive. */
+        MIXED,
+        IF_AVAILABLE,
+        /** Three names a request. */
+        SEVERAL,
+        /** Each caller keeps {@link Load#ASYNC_WIDTH} requests in flight, on as many names. */
+        ASYNC
+    }
+
+    static final int ASYNC_WIDTH = 64;
+
+    static final Load ONE = new Load("one", Kind.EXCLUSIVE, 1, 1, false, Duration.ZERO);
+    static final Load SPREAD = new Load("spread", Kind.EXCLUSIVE, 16, 1, false, Duration.ZERO);
+    static final Load HOT = new Load("hot", Kind.EXCLUSIVE, 16, 2, true, Duration.ZERO);
+    static final Load HELD = new Load("held", Kind.EXCLUSIVE, 16, 2, true, Duration.ofMillis(1));
+
+    static final List<Load> BASIC = List.of(ONE, SPREAD, HOT, HELD);
+
+    static final List<Load> ALL = List.of(
+            ONE,
+            SPREAD,
+            HOT,
+            HELD,
+            new Load("shared", Kind.SHARED, 16, 2, true, Duration.ZERO),
+            new Load("mixed", Kind.MIXED, 16, 2, true, Duration.ZERO),
+            new Load("if available", Kind.IF_AVAILABLE, 16, 1, false, Duration.ZERO),
+            new Load("several", Kind.SEVERAL, 16, 1, false, Duration.ZERO),
+            new Load("async", Kind.ASYNC, 2, 1, false, Duration.ZERO),
+            new Load("256 spread", Kind.EXCLUSIVE, 256, 2, false, Duration.ZERO),
+            new Load("256 hot", Kind.EXCLUSIVE, 256, 2, true, Duration.ZERO),
+            new Load("8 nodes", Kind.EXCLUSIVE, 16, 8, true, Duration.ZERO));
+}
