@@ -149,10 +149,20 @@ public final class Round {
                 // Not the edit's outcome: an edit that was sent twice is refused by its own first copy.
                 if (seen.last().claim().equals(claim.claim())) {
                     ownSlot = takesSlot ? claim.slot() : ownSlot;
-                    return Attempt.of(runClaimed(seen, lock, body));
+                    return Attempt.of(runClaimed(withLatestInstant(seen), lock, body));
                 }
             }
             return Attempt.skip();
+        }
+
+        /** If the next instant came while the claim was on its way, the round takes that too, or both would run in it. */
+        private View withLatestInstant(View claimed) {
+            RoundRecord again = claimFor(claimed);
+            if (again == null || again.instant() == claimed.last().instant()) {
+                return claimed;
+            }
+            View after = Futures.await(ledger.replace(claimed, again));
+            return after.last().claim().equals(again.claim()) ? after : claimed;
         }
 
         /** The note of the end is sent ahead of the release, and awaited after it, so that it can't fail the round. */

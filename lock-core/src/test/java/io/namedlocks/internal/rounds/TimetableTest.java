@@ -8,6 +8,8 @@ import io.namedlocks.internal.RegistryBuilder;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
 import org.junit.jupiter.api.Test;
 
 class TimetableTest {
@@ -24,6 +26,21 @@ class TimetableTest {
             assertThat(round.run(lock -> clock.instant()).value()).isAfterOrEqualTo(TEN);
 
             assertThat(registry.rounds().page("", "", 1).get(0).scheduled()).isEqualTo(TEN);
+        }
+    }
+
+    @Test
+    void aClaimThatLandsInTheNextPeriodUsesUpThatOneToo() {
+        try (DefaultRegistry registry = new RegistryBuilder().build()) {
+            InstantSource slowClaim =
+                    () -> TEN.plusSeconds(registry.rounds().page("", "", 1).isEmpty() ? -60 : 1);
+            Timetable hourly = new Timetable(
+                    slowClaim.withZone(ZoneOffset.UTC),
+                    after -> after.truncatedTo(HOURS).plus(1, HOURS));
+            Round round = registry.rounds().define("job", new Schedule(hourly, null), null);
+
+            assertThat(round.run(lock -> true).skipped()).isFalse();
+            assertThat(round.run(lock -> true).skipped()).isTrue();
         }
     }
 }
