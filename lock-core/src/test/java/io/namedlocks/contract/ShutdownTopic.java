@@ -13,6 +13,7 @@ import io.namedlocks.LockRequest;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Rule 15. */
@@ -58,6 +59,19 @@ abstract class ShutdownTopic extends Topic {
         b().close();
         assertThat(waiters).allSatisfy(waiter -> assertThat(failure(waiter)).isInstanceOf(LockAbortedException.class));
         reader.close();
+    }
+
+    @Test
+    void abortsALongQueueBehindAWaiterThatHasOneOfItsNames() {
+        HeldLock blocker = hold(b().request("second"));
+        var partial = b().request("first", "second").acquireAsync();
+        awaitWaiters("second", 1);
+        var waiters =
+                Stream.generate(b().request("first")::acquireAsync).limit(3000).toList();
+        b().close();
+        assertThat(failure(partial)).isInstanceOf(LockAbortedException.class);
+        assertThat(waiters).allMatch(waiter -> failure(waiter) instanceof LockAbortedException);
+        blocker.close();
     }
 
     @Test

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** A write that got no answer may have happened, or may still happen. */
@@ -64,6 +65,26 @@ class DoubtfulWriteTest extends TwoNodes {
         assertThat(waiter).isNotDone();
         a.link.network = Network.PROMPT;
         assertThat(world.await(waiter).isHeld()).isTrue();
+    }
+
+    @Test
+    void goesOnAfterTheStoresClientThrowsAnError() {
+        a.link.network = method -> {
+            a.link.network = Network.PROMPT;
+            throw new StackOverflowError();
+        };
+        assertThat(hold(a).isHeld()).isTrue();
+    }
+
+    @Test
+    void removesVeryManyEntriesInSeveralEdits() {
+        List<HeldLock> readers = Stream.generate(() -> ask(a.locks.request(NAME).shared())).limit(600).toList().stream()
+                .map(world::await)
+                .toList();
+        readers.forEach(HeldLock::closeAsync);
+        world.pass(100);
+        assertThat(world.records()).isEmpty();
+        assertThat(a.link.writes).allMatch(edits -> edits.get(0).removals().size() <= 256);
     }
 
     @Test

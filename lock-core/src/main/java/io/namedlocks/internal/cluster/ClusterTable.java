@@ -53,7 +53,7 @@ public final class ClusterTable implements LockTable {
         this.lookedAt = workedAt;
         try {
             store.open(namespace, leaseTime, Duration.ofNanos(timing.callTimeout()), this::woken);
-        } catch (RuntimeException e) {
+        } catch (LockStoreException e) {
             store.close();
             throw e;
         }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps this node's lease: joins, renews, sweeps up after dead nodes, and joins again under a new id after a loss.
  *
  * <p>It has its own timer and its own monitor, so a renewal never waits for lock traffic. A session opens for writes once
- * the store's pause is over and one sweep has been tried, so that a first request does not meet long-dead entries.
+ * the store's pause is over and it has swept for a short while, so that a first request does not meet long-dead entries.
  */
 final class Lease {
     private static final System.Logger LOG = System.getLogger(Lease.class.getName());
@@ -198,7 +198,8 @@ final class Lease {
             synchronized (this) {
                 sweeping = false;
                 sweepDue |= again;
-                opens = !again && session == sweeper && open != sweeper;
+                boolean overdue = scheduler.nanoTime() - pausedUntil >= timing.callTimeout();
+                opens = (!again || overdue) && session == sweeper && open != sweeper;
                 if (opens) {
                     open = sweeper;
                 }

@@ -1,5 +1,6 @@
 package io.namedlocks.internal.cluster;
 
+import io.namedlocks.internal.records.Base64Text;
 import io.namedlocks.internal.time.Scheduler;
 import io.namedlocks.store.LockStore;
 import java.lang.System.Logger.Level;
@@ -41,7 +42,7 @@ final class Node {
         this.timing = timing;
         this.scheduler = scheduler;
         this.calls = new StoreCalls(store, timing, scheduler);
-        this.encodedName = Payloads.encode(name);
+        this.encodedName = Base64Text.encode(name);
         this.writer = new Writer(this);
         this.poller = new Poller(this);
     }
@@ -81,7 +82,7 @@ final class Node {
     static void runSafely(Runnable work) {
         try {
             work.run();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             LOG.log(Level.ERROR, "A step of the lock engine failed", e);
         }
     }

@@ -34,7 +34,7 @@ final class Payloads {
                 + '.'
                 + encodedNode
                 + '.'
-                + encode(owner.length() > MAX_OWNER ? owner.substring(0, MAX_OWNER) : owner);
+                + Base64Text.encode(owner.length() > MAX_OWNER ? owner.substring(0, MAX_OWNER) : owner);
     }
 
     /** A mark for the holder with this entry id, or for all of the node's holders if the id is empty. */
@@ -72,19 +72,12 @@ final class Payloads {
             if (parts.length == 3 && (parts[0].startsWith(EXCLUSIVE) || parts[0].startsWith(SHARED))) {
                 Instant since =
                         Instant.ofEpochMilli(Long.parseLong(parts[0].substring(KIND_LENGTH), Character.MAX_RADIX));
-                return new LockInfo(name, modeOf(entry), decode(parts[1]), decode(parts[2]), since, token);
+                return new LockInfo(
+                        name, modeOf(entry), Base64Text.decode(parts[1]), Base64Text.decode(parts[2]), since, token);
             }
         } catch (IllegalArgumentException damaged) {
             // Shown as unknown, below.
         }
         return new LockInfo(name, modeOf(entry), entry.node(), "(unknown format)", Instant.EPOCH, token);
-    }
-
-    static String encode(String text) {
-        return Base64Text.encode(text);
-    }
-
-    static String decode(String encoded) {
-        return Base64Text.decode(encoded);
     }
 }

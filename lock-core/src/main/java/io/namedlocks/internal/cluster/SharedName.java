@@ -39,6 +39,9 @@ final class SharedName implements Editor {
     /** After this many lost races a shared "if available" request stops naming a version, or busy readers could starve it. */
     private static final int MAX_REFUSALS = 3;
 
+    /** A store rewrites the record for each removal, so very many in one edit would keep it busy for long. */
+    private static final int MAX_REMOVALS = 256;
+
     /** A grant later than this after its request corrects the entry's time. */
     private static final long NOTABLE_WAIT = Timing.millis(50);
 
@@ -146,7 +149,9 @@ final class SharedName implements Editor {
 
     @Override
     public @Nullable Edit nextEdit(Session session) {
-        List<String> gone = List.copyOf(removals.keySet());
+        List<String> gone = removals.size() <= MAX_REMOVALS
+                ? List.copyOf(removals.keySet())
+                : removals.keySet().stream().limit(MAX_REMOVALS).toList();
         Supplier<String> newIds = () -> node.newEntryId(session);
         SharedTicket thief = own.thief();
         // A thief that keeps losing its race takes turns with the other news.
@@ -205,7 +210,7 @@ final class SharedName implements Editor {
             adopt(record);
         }
         skipRefusedTries();
-        if (own.unanswered() > 0 || (lastRefused && !removals.isEmpty())) {
+        if (own.unanswered() > 0 || ((lastRefused || removed.size() == MAX_REMOVALS) && !removals.isEmpty())) {
             node.writer.soon(this);
         }
         settle();

@@ -1,6 +1,7 @@
 package io.namedlocks.internal.cluster;
 
 import io.namedlocks.DeadlockException;
+import io.namedlocks.internal.records.Base64Text;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -25,7 +26,7 @@ record WaitNote(DeadlockException.Member member, String id, boolean hasEntry, Li
         List<String> fields = new ArrayList<>(List.of(VERSION));
         for (WaitNote note : notes) {
             Stream.of(note.member.node(), note.member.thread(), note.member.waitsFor())
-                    .map(Payloads::encode)
+                    .map(Base64Text::encode)
                     .forEach(fields::add);
             fields.addAll(List.of(note.id, note.hasEntry ? "1" : "0", Integer.toString(note.holds.size())));
             fields.addAll(note.holds);
@@ -41,9 +42,9 @@ record WaitNote(DeadlockException.Member member, String id, boolean hasEntry, Li
             for (int at = 1; fields.get(0).equals(VERSION) && at < fields.size(); ) {
                 int end = at + FIXED_FIELDS + Integer.parseInt(fields.get(at + 5));
                 var member = new DeadlockException.Member(
-                        Payloads.decode(fields.get(at)),
-                        Payloads.decode(fields.get(at + 1)),
-                        Payloads.decode(fields.get(at + 2)));
+                        Base64Text.decode(fields.get(at)),
+                        Base64Text.decode(fields.get(at + 1)),
+                        Base64Text.decode(fields.get(at + 2)));
                 notes.add(new WaitNote(
                         member,
                         fields.get(at + 3),

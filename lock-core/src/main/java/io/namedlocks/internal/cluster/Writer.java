@@ -124,6 +124,7 @@ final class Writer {
                 if (sending && !mine) {
                     return;
                 }
+                sending = false; // Stays so if boarding fails, as it may for want of memory.
                 next = board();
                 sending = next != null;
                 work = node.takeDeferred();

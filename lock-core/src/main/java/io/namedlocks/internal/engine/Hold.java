@@ -107,7 +107,7 @@ public final class Hold implements HeldLock, LockUse {
 
     void resume(Ticket granted) {
         if (engine().isClosed()) {
-            abort(Messages.SHUTDOWN, null); // Its turn may have come only because the waiter ahead was aborted.
+            return; // Its turn may have come only because the waiter ahead was aborted. It is aborted next.
         }
         if (granted.sibling == null && isPending()) {
             sinceNanos = engine().scheduler().nanoTime();

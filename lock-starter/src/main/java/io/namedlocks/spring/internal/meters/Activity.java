@@ -42,7 +42,7 @@ final class Activity {
             for (Hold hold : holds) {
                 byTag.merge(
                         tags.of(hold),
-                        hold.isPending() ? new Count(0, 1, 0) : new Count(1, 0, hold.age()),
+                        hold.isGranted() ? new Count(1, 0, hold.age()) : new Count(0, hold.isPending() ? 1 : 0, 0),
                         Count::plus);
             }
             census = new Census(byTag, System.nanoTime());
