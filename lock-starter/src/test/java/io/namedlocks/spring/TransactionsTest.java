@@ -1,5 +1,6 @@
 package io.namedlocks.spring;
 
+import io.namedlocks.HeldLock;
 import static io.namedlocks.spring.support.Databases.afterCommit;
 import static io.namedlocks.spring.support.Databases.beforeCommit;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -233,6 +234,19 @@ class TransactionsTest extends LockedApp {
                         })))
                 .isInstanceOf(LockLostException.class);
         assertThat(rows()).isZero();
+    }
+
+    @Test
+    void aLostHandleRollsBackItsThreadsTransactionsUntilItIsClosed() {
+        Runnable insert = () -> jdbc.update("insert into note values ('x')");
+        try (HeldLock handle = locks.request("note").acquire()) {
+            steal();
+            assertThat(handle.isHeld()).isFalse();
+            assertThatThrownBy(() -> in(REQUIRED, insert)).isInstanceOf(LockLostException.class);
+            assertThat(rows()).isZero();
+        }
+        in(REQUIRED, insert);
+        assertThat(rows()).isEqualTo(1);
     }
 
     @Test

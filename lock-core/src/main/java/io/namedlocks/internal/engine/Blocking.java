@@ -40,6 +40,9 @@ final class Blocking {
             if (!hold.isReentry()) {
                 hold.engine().grantedToThisThread();
             }
+            if (!scoped && hold.engine().followsTransactions()) {
+                mine.opened(hold);
+            }
             if (transaction != null) {
                 KeptHold.keep(hold, mine, transaction);
             }

@@ -171,6 +171,10 @@ public final class Engine {
         return source == null ? null : source.current();
     }
 
+    boolean followsTransactions() {
+        return transactions != null;
+    }
+
     void grantedToThisThread() {
         Transactions source = transactions;
         if (source != null) {

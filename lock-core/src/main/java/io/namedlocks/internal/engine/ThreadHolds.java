@@ -12,7 +12,8 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** What one thread can re-enter: its running bodies, and the closed holds that are kept for its transactions. */
+/** What one thread can re-enter: its running bodies, and the closed holds that are kept for its transactions. Also its
+ * open handles, whose loss must roll its transactions back. */
 public final class ThreadHolds {
     private static final ThreadLocal<ThreadHolds> CURRENT = ThreadLocal.withInitial(ThreadHolds::new);
 
@@ -23,6 +24,11 @@ public final class ThreadHolds {
 
     /** Concurrent, because any thread may close a handle or end a transaction. */
     private volatile @Nullable Map<Key, KeptHold> kept;
+
+    /** The handles that this thread took. Only it touches the list, so those that are over are dropped now and then. */
+    private final List<Hold> handles = new ArrayList<>(0);
+
+    private int pruneAt;
 
     private ThreadHolds() {}
 
@@ -47,6 +53,25 @@ public final class ThreadHolds {
             holds.add(scope.hold);
         }
         return holds;
+    }
+
+    /** This thread's handles that are neither closed nor detached, of the registries that follow transactions. */
+    public static List<Hold> openHandles() {
+        ThreadHolds mine = current();
+        mine.prune();
+        return List.copyOf(mine.handles);
+    }
+
+    void opened(Hold handle) {
+        if (handles.size() >= pruneAt) {
+            prune();
+        }
+        handles.add(handle);
+    }
+
+    private void prune() {
+        handles.removeIf(handle -> handle.isClosed() || handle.thread() == null);
+        pruneAt = 2 * handles.size();
     }
 
     /** Ties a new hold to those of its names that this thread has, or fails it. Returns how many it joined. */

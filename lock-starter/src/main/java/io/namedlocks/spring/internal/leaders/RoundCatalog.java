@@ -9,23 +9,8 @@ import org.springframework.beans.factory.config.SmartInstantiationAwareBeanPostP
 import org.springframework.core.env.Environment;
 
 /** The rounds that the application's beans declare. */
-public final class RoundCatalog extends MethodCatalog<DeclaredRound>
-        implements SmartInstantiationAwareBeanPostProcessor {
+public final class RoundCatalog extends MethodCatalog<DeclaredRound> {
     public RoundCatalog(ConfigurableListableBeanFactory beans, Environment environment) {
         super(beans, LeaderRound.class, new RoundReader(new AnnotationValues(beans, environment))::readerOf);
-    }
-
-    /** Spring schedules the methods of a bean in a circular reference on the bean itself, and not on its proxy. */
-    @Override
-    public Object getEarlyBeanReference(Object bean, String name) {
-        for (DeclaredRound round : declaredBy(bean.getClass())) {
-            if (!round.schedules().isEmpty()) {
-                throw round.refuse(
-                        "the bean " + Names.quote(name) + " is in a circular reference, so its schedule would pass by"
-                                + " the proxy and run on every node.",
-                        "Break the cycle, or inject the bean with @Lazy.");
-            }
-        }
-        return bean;
     }
 }

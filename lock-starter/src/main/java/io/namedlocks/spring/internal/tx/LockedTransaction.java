@@ -79,6 +79,7 @@ final class LockedTransaction implements Transactions.Transaction, TransactionSy
 
     private void shield() {
         ThreadHolds.scopes().forEach(this::shield);
+        ThreadHolds.openHandles().forEach(this::shield);
         RunningBody.forEach(this::shield);
         for (KeptHold hold : kept) {
             if (hold.isKept()) {
