@@ -23,6 +23,9 @@ final class Lane {
 
     private static final int ATTEMPTS = 4;
 
+    /** Opening a connection takes many round trips, so it is given the time of this many calls. */
+    private static final int CONNECT_TIMEOUTS = 3;
+
     private final String name;
     private final Connector connector;
     private @Nullable Worker worker;
@@ -54,9 +57,12 @@ final class Lane {
         return task.result();
     }
 
-    /** Drops the connection. The next call opens another. */
+    /** Drops the connection. The next call opens another. An attempt to open one goes on for a while: it may just be slow. */
     void reset() {
-        Worker old = takeWorker();
+        Worker old;
+        synchronized (this) {
+            old = worker != null && worker.isStillConnecting() ? null : takeWorker();
+        }
         if (old != null) {
             old.abandon();
         }
@@ -99,6 +105,13 @@ final class Lane {
             return running != null
                     && System.nanoTime() - runningSince
                             > connector.startTimeout().toNanos();
+        }
+
+        boolean isStillConnecting() {
+            return running != null
+                    && connection == null
+                    && System.nanoTime() - runningSince
+                            < CONNECT_TIMEOUTS * connector.timeout().toNanos();
         }
 
         void abandon() {

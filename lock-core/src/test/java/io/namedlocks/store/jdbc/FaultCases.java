@@ -12,13 +12,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.namedlocks.HeldLock;
 import io.namedlocks.LockRequest;
 import io.namedlocks.LockStoreException;
+import io.namedlocks.NamedLockException;
 import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.store.Entry;
+import io.namedlocks.store.LockStore;
 import io.namedlocks.store.StoreNode;
 import io.namedlocks.store.WriteReply.Status;
 import io.namedlocks.testservers.SqlServer;
 import io.namedlocks.testservers.TcpProxy;
+import java.lang.reflect.Proxy;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -88,6 +93,25 @@ abstract class FaultCases extends JdbcFixture {
         NamedLockRegistry locks = registry(store(database.url(network.port(), server.user())), LEASE);
 
         assertOutage(locks, network::blackHole, network::restore);
+    }
+
+    @Test
+    void recoversAlthoughOpeningAConnectionTakesLongerThanACallMay() {
+        DataSource real = UrlStores.dataSource(database.url(server.port(), server.user()));
+        AtomicLong delayMillis = new AtomicLong();
+        DataSource slow = (DataSource) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {DataSource.class}, (proxy, method, arguments) -> {
+                    Thread.sleep(delayMillis.get());
+                    return method.invoke(real, arguments);
+                });
+        LockStore store = JdbcLockStore.builder(slow).build();
+        NamedLockRegistry locks = registry(store, LEASE);
+
+        delayMillis.set(1300);
+        store.reconnect();
+
+        soon().ignoreExceptionsInstanceOf(NamedLockException.class)
+                .until(() -> locks.request("asked").timeout(LEASE).call(HeldLock::isHeld));
     }
 
     private static void assertOutage(NamedLockRegistry locks, Runnable fault, Runnable mend) {
