@@ -52,7 +52,7 @@ final class OffsetScheduler extends ThreadPoolTaskScheduler {
     }
 
     @Override
-    public ScheduledFuture<?> scheduleWithFixedDelay(Runnable task, Duration delay) {
-        return scheduleWithFixedDelay(gated(task), firstTick(), delay);
+    public ScheduledFuture<?> scheduleWithFixedDelay(Runnable task, Instant start, Duration delay) {
+        return super.scheduleWithFixedDelay(gated(task), firstTick(), delay);
     }
 }
