@@ -33,7 +33,7 @@ final class NameQueue {
 
     NameQueue() {}
 
-    /** A queue whose one holder is still to be given its token. */
+    /** A queue for a holder that was alone so far. It may still be about to draw its token. */
     NameQueue(Node holder) {
         holder.queue = this;
         head = holder;

@@ -18,7 +18,9 @@ public class Ticket {
     @Nullable
     Ticket sibling;
 
-    private volatile long token;
+    /** Published by the table's lock or by the hold's change of phase. */
+    private long token;
+
     private volatile LockLostException.@Nullable Reason loss;
 
     protected Ticket(Hold hold, String name) {
