@@ -12,6 +12,14 @@ interface Editor {
     @Nullable
     Edit nextEdit(Session session);
 
+    /** Whether that edit left out news that may go on lingering. */
+    default boolean holdsBack() {
+        return false;
+    }
+
+    /** The next edit must not hold anything back. */
+    default void hurry() {}
+
     /** The store has applied or refused that edit. No earlier write of this node can land any more. */
     void answered(WriteReply.Result result);
 

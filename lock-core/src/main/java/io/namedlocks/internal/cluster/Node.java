@@ -49,13 +49,23 @@ final class Node {
 
     /** Makes a change under the monitor, runs what it deferred, and sends what it left to write. */
     void locked(Runnable change) {
-        List<Runnable> work;
-        synchronized (this) {
-            change.run();
-            work = takeDeferred();
-        }
-        work.forEach(Node::runSafely);
+        apply(change).forEach(Node::runSafely);
         writer.flush();
+    }
+
+    /** As {@link #locked}, but sends first: the store then works on the next write while this one's waiters are woken. */
+    void answered(Runnable change) {
+        List<Runnable> work = apply(change);
+        try {
+            writer.flush();
+        } finally {
+            work.forEach(Node::runSafely);
+        }
+    }
+
+    private synchronized List<Runnable> apply(Runnable change) {
+        change.run();
+        return takeDeferred();
     }
 
     /** As {@link #locked}, with a result. */

@@ -65,7 +65,11 @@ final class OwnTickets {
      * An "if available" ticket goes only when all before it are answered, and holds back all behind it until it is.
      */
     void send(Supplier<String> newIds) {
-        urgent().stream().filter(SharedTicket::isThief).forEach(thief -> send(thief, newIds));
+        for (SharedTicket ticket : urgent()) {
+            if (ticket.isThief()) {
+                send(ticket, newIds);
+            }
+        }
         boolean more = attempt() == null;
         while (more && hasRoomForUnsent()) {
             SharedTicket next = unsent.iterator().next();

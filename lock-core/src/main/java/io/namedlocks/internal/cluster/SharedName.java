@@ -63,6 +63,7 @@ final class SharedName implements Editor {
 
     private boolean lastRefused;
     private boolean mustLook;
+    private boolean hurried;
 
     SharedName(Node node, String name) {
         this.node = node;
@@ -155,7 +156,8 @@ final class SharedName implements Editor {
         Supplier<String> newIds = () -> node.newEntryId(session);
         SharedTicket thief = own.thief();
         // A thief that keeps losing its race takes turns with the other news.
-        boolean othersFirst = lastRefused && (!gone.isEmpty() || own.unanswered() > 0 || own.hasRoomForUnsent());
+        boolean othersFirst =
+                lastRefused && (!gone.isEmpty() || own.unanswered() > 0 || (own.hasRoomForUnsent() && !holdsBack()));
         Edit edit = thief == null || othersFirst
                 ? ordinaryEdit(session, gone, newIds)
                 : Steals.jump(key, newestVersion, view, gone, thief.id, newIds);
@@ -166,7 +168,10 @@ final class SharedName implements Editor {
     }
 
     private @Nullable Edit ordinaryEdit(Session session, List<String> gone, Supplier<String> newIds) {
-        own.send(newIds);
+        if (!holdsBack()) {
+            own.send(newIds);
+            hurried = false;
+        }
         SharedTicket attempt = own.attempt();
         SharedTicket conditional = attempt != null && attempt.refusals < MAX_REFUSALS ? attempt : null;
         List<Entry> puts = new ArrayList<>(1);
@@ -185,6 +190,21 @@ final class SharedName implements Editor {
         }
         List<String> alerts = mustLook ? Steals.markedNodes(view) : List.of();
         return nothingElse && !mustLook ? null : new Edit(key, Edit.ANY_VERSION, gone, puts, alerts);
+    }
+
+    /** New waiters gain nothing before this node's earlier ones have had their turn, and sent after that they sit together. */
+    @Override
+    public boolean holdsBack() {
+        return !hurried
+                && own.placed() > 0
+                && own.hasRoomForUnsent()
+                && !own.mustSendNow()
+                && own.urgent().isEmpty();
+    }
+
+    @Override
+    public void hurry() {
+        hurried = true;
     }
 
     private Entry entryOf(SharedTicket ticket, Session session) {
@@ -222,9 +242,11 @@ final class SharedName implements Editor {
             skip(attempt);
             var unused = removals.remove(attempt.id); // The answer shows no entry for it, and none can land now.
         }
-        own.urgent().stream()
-                .filter(ticket -> ticket.isTry() && isBlockedHere(ticket))
-                .forEach(this::skip);
+        for (SharedTicket ticket : own.urgent()) {
+            if (ticket.isTry() && isBlockedHere(ticket)) {
+                skip(ticket);
+            }
+        }
     }
 
     /** The record as it will be once this node's removals have landed. */

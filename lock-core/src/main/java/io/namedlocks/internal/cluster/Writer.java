@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +32,10 @@ final class Writer {
 
     private final Node node;
     private final Set<Editor> due = new LinkedHashSet<>();
-    private final Set<Editor> lingering = new LinkedHashSet<>();
+
+    /** Since when each editor has lingered, the longest first. */
+    private final Map<Editor, Long> lingering = new LinkedHashMap<>();
+
     private final Set<Editor> busy = new LinkedHashSet<>();
     private final List<Barrier> barriers = new ArrayList<>();
     private @Nullable Flight flight;
@@ -58,20 +62,38 @@ final class Writer {
 
     /** Has the editor's news sent with its next edit, or after {@link Timing#LINGER} at the latest. */
     void linger(Editor editor) {
-        if (lingering.add(editor) && !lingerTimerSet) {
-            lingerTimerSet = true;
-            var unused = node.scheduler.schedule(
-                    () -> node.locked(() -> {
-                        lingerTimerSet = false;
-                        hurry(lingering);
-                    }),
-                    Timing.LINGER);
+        if (!lingering.containsKey(editor)) {
+            lingering.put(editor, node.scheduler.nanoTime());
+            if (!lingerTimerSet) {
+                endLingersIn(Timing.LINGER);
+            }
         }
     }
 
-    private void hurry(Set<Editor> held) {
-        held.forEach(this::soon);
-        held.clear();
+    private void endLingersIn(long delay) {
+        lingerTimerSet = true;
+        var unused = node.scheduler.schedule(
+                () -> node.locked(() -> {
+                    lingerTimerSet = false;
+                    endLingersOf(Timing.LINGER);
+                }),
+                delay);
+    }
+
+    /** Hurries the editors that have lingered this long. Hurrying the others too would break up a node's runs of entries. */
+    private void endLingersOf(long length) {
+        long now = node.scheduler.nanoTime();
+        for (var held = lingering.entrySet().iterator(); held.hasNext(); ) {
+            Map.Entry<Editor, Long> next = held.next();
+            long left = next.getValue() + length - now;
+            if (left > 0) {
+                endLingersIn(left);
+                return;
+            }
+            next.getKey().hurry();
+            soon(next.getKey());
+            held.remove();
+        }
     }
 
     /** Drops an editor that has nothing more to say. */
@@ -84,7 +106,7 @@ final class Writer {
 
     /** Completes once all the news that there is now has been written. */
     CompletableFuture<Void> barrier() {
-        hurry(lingering);
+        endLingersOf(0);
         Barrier barrier = new Barrier(new HashMap<>(), new CompletableFuture<>());
         if (flight != null) {
             flight.editors().forEach(editor -> barrier.awaited().put(editor, number));
@@ -132,7 +154,7 @@ final class Writer {
             mine = next != null;
             if (next != null) {
                 var unused = StoreCalls.start(() -> node.store.write(next.session().id, next.number(), next.edits()))
-                        .whenComplete((reply, cause) -> node.locked(() -> landed(next, reply, cause)));
+                        .whenComplete((reply, cause) -> node.answered(() -> landed(next, reply, cause)));
             }
             work.forEach(Node::runSafely);
         }
@@ -150,7 +172,6 @@ final class Writer {
             Editor editor = waiting.next();
             if (keys.add(editor.key())) {
                 waiting.remove();
-                lingering.remove(editor);
                 boarding.add(editor);
             }
         }
@@ -158,6 +179,9 @@ final class Writer {
         List<Edit> edits = new ArrayList<>(boarding.size());
         for (Editor editor : boarding) {
             Edit edit = editor.nextEdit(session);
+            if (!editor.holdsBack()) {
+                lingering.remove(editor);
+            }
             if (edit != null) {
                 editors.add(editor);
                 edits.add(edit);
@@ -216,7 +240,8 @@ final class Writer {
     /** Gives up on a write that has taken too long, and ends any pause after a failure. */
     void tick(long now) {
         backingOff = false;
-        hurry(busy);
+        busy.forEach(this::soon);
+        busy.clear();
         Flight late = flight;
         if (late != null && now - late.sentAt() >= node.timing.callTimeout()) {
             doubt(late, node.calls.silence());

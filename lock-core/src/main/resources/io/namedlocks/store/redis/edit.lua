@@ -5,42 +5,51 @@ local function apply(field, old, text)
   local expected = match(text, '^%*?(%d+)')
   if expected and expected ~= old_version then return 'R' .. (old or '') end
 
-  local entries, nodes, stamp, changed, removed, alerted = before, {}, nil, false, false, nil
-  for kind, part in string.gmatch(text, '([<;>])([^<;>]+)') do
-    if kind == ';' then
-      local id, node = match(part, '^([^@]+@)([^,]+)')
-      local at = find(entries, ';' .. id, 1, true)
-      if at then
-        entries = sub(entries, 1, find(entries, '=', at, true) - 1) .. sub(part, (find(part, '=', 1, true)))
-          .. sub(entries, (find(entries, '#', at, true)))
+  -- Patterns are slow and each new string is a copy, so this searches plainly and builds the record once where it can.
+  local alerts_at = find(text, '>', 1, true) or #text + 1
+  local put_at = find(text, ';', 1, true) or alerts_at
+  local entries, start, nodes, removed = before, 1, {}, false
+  for id in string.gmatch(sub(text, 1, put_at - 1), '<([^<]+)') do
+    local at, last = find(entries, ';' .. id .. '@', start, true)
+    if at then
+      nodes[sub(entries, last + 1, find(entries, ',', last, true) - 1)], removed = true, true
+      local following = find(entries, ';', last, true) or #entries + 1
+      if at == start then
+        start = following
       else
-        stamp = next_number()
-        entries = entries .. ';' .. part .. '#' .. stamp
-        nodes[node] = true
-        -- The other node may be gone and swept already.
-        if node ~= writer and node ~= '-' then later[#later + 1] = {'ZADD', LEASES, 'NX', 0, node} end
+        entries, start = sub(entries, start, at - 1) .. sub(entries, following), 1
       end
-      changed = true
-    elseif kind == '<' then
-      local at, last = find(entries, ';' .. part .. '@', 1, true)
-      if at then
-        nodes[match(entries, '^[^,]+', last + 1)] = true
-        local following = find(entries, ';', last, true)
-        entries = sub(entries, 1, at - 1) .. (following and sub(entries, following) or '')
-        changed, removed = true, true
-      end
-    elseif tonumber(call('HGET', STATE, 'l' .. part) or 0) > now then
-      alerted = alerted or {}
-      alerted[#alerted + 1] = part
     end
   end
 
+  local changed, parts, stamp = removed or put_at < alerts_at, {sub(entries, start)}, nil
+  while put_at < alerts_at do
+    local put_end = find(text, ';', put_at + 1, true) or alerts_at
+    local put, kept = sub(text, put_at, put_end - 1), parts[1]
+    local id_end = find(put, '@', 1, true)
+    local at = find(kept, sub(put, 1, id_end), 1, true)
+    if at then
+      parts[1] = sub(kept, 1, find(kept, '=', at, true) - 1) .. sub(put, (find(put, '=', 1, true)))
+        .. sub(kept, (find(kept, '#', at, true)))
+    else
+      local node = sub(put, id_end + 1, find(put, ',', id_end, true) - 1)
+      stamp, nodes[node] = next_number(), true
+      parts[#parts + 1] = put .. '#' .. stamp
+      -- The other node may be gone and swept already.
+      if node ~= writer and node ~= '-' then later[#later + 1] = {'ZADD', LEASES, 'NX', 0, node} end
+    end
+    put_at = put_end
+  end
+  entries = table.concat(parts)
+
   local record = changed and save(field, before, entries, stamp, nodes) or old or ''
   if removed and record ~= '' then wake_next(field, record, writer) end
-  for i = 1, alerted and #alerted or 0 do
-    index_adds[#index_adds + 1] = '0'
-    index_adds[#index_adds + 1] = 'a' .. alerted[i] .. ' ' .. next_number() .. field
-    wake(alerted[i], field, record)
+  for node in string.gmatch(sub(text, alerts_at), '>([^>]+)') do
+    if tonumber(call('HGET', STATE, 'l' .. node) or 0) > now then
+      index_adds[#index_adds + 1] = '0'
+      index_adds[#index_adds + 1] = 'a' .. node .. ' ' .. next_number() .. field
+      wake(node, field, record)
+    end
   end
   return 'A' .. record
 end
