@@ -20,7 +20,10 @@ final class Clients {
 
     /** With default settings. */
     static NamedLockRegistry registry(LockStore store) {
-        return NamedLockRegistry.builder().store(store).namespace("benchmarks").build();
+        NamedLockRegistry locks =
+                NamedLockRegistry.builder().store(store).namespace("benchmarks").build();
+        locks.request("ready").run(lock -> {}); // A Redis that has just started grants nothing for a lease.
+        return locks;
     }
 
     static Client ours(NamedLockRegistry locks) {

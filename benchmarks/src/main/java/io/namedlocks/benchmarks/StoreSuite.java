@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 
 /** Runs loads for each contender on one server: a warm-up, then three samples, of which the median is reported. */
 final class StoreSuite {
-    private static final Duration FIRST_WARM_UP = Duration.ofSeconds(4);
+    private static final Duration FIRST_WARM_UP = Duration.ofSeconds(Long.getLong("warm.seconds", 8));
     private static final Duration SAMPLE = Duration.ofMillis(Long.getLong("sample.millis", 800));
 
     private final Predicate<String> wanted;
@@ -45,12 +45,14 @@ final class StoreSuite {
             }
             Map<Load, Double> requests = countRequests(contender, chosen, ports);
             try (Nodes nodes = new Nodes(contender, ports)) {
-                Duration warmUp = FIRST_WARM_UP;
+                // One thread alone would take minutes to get all the code compiled.
+                try (Run run = new Run(Load.SPREAD, nodes.first(1))) {
+                    run.sample(FIRST_WARM_UP);
+                }
                 for (Load load : chosen) {
                     List<Run.Sample> samples = new ArrayList<>();
                     try (Run run = new Run(load, nodes.first(load.clients()))) {
-                        run.sample(warmUp);
-                        warmUp = SAMPLE;
+                        run.sample(SAMPLE);
                         while (samples.size() < 3) {
                             samples.add(run.sample(SAMPLE));
                         }

@@ -1,6 +1,5 @@
 package io.namedlocks.spring;
 
-import io.namedlocks.HeldLock;
 import static io.namedlocks.spring.support.Databases.afterCommit;
 import static io.namedlocks.spring.support.Databases.beforeCommit;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,6 +10,7 @@ import static org.springframework.transaction.annotation.Propagation.REQUIRED;
 import static org.springframework.transaction.annotation.Propagation.REQUIRES_NEW;
 
 import io.namedlocks.DeadlockException;
+import io.namedlocks.HeldLock;
 import io.namedlocks.LockLostException;
 import io.namedlocks.spring.internal.declared.LockCatalog;
 import io.namedlocks.spring.support.Apps;

@@ -1,11 +1,9 @@
 package io.namedlocks.spring.internal.leaders;
 
-import io.namedlocks.internal.engine.Names;
 import io.namedlocks.spring.LeaderRound;
 import io.namedlocks.spring.internal.declared.AnnotationValues;
 import io.namedlocks.spring.internal.declared.MethodCatalog;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.beans.factory.config.SmartInstantiationAwareBeanPostProcessor;
 import org.springframework.core.env.Environment;
 
 /** The rounds that the application's beans declare. */
