@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
@@ -22,31 +21,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * One run of a request, from its first ticket to its release.
  *
- * <pre>
- * PENDING -> HELD -> RELEASED or LOST
- *         -> SKIPPED or FAILED
- * </pre>
- *
- * One word holds the phase, whether the user has closed the hold, and the number of pins. A pin is a re-entry or an open
- * transaction; the names are freed by whoever makes the hold both closed and unpinned. Tickets are taken one after
- * another by whichever thread brings the last grant, so blocking and async callers share this path.
+ * <p>Tickets are taken one after another by whichever thread brings the last grant, so blocking and async callers share this path.
  *
  * <p>Whoever ends the wait removes the tickets. A thread that is enqueueing one at that moment looks at the phase
  * afterwards and removes it itself; removing twice is harmless.
  */
-public final class Hold implements HeldLock, LockUse {
-    private static final int PENDING = 0;
-    private static final int HELD = 1;
-    private static final int RELEASED = 2;
-    private static final int LOST = 3;
-    private static final int SKIPPED = 4;
-    private static final int FAILED = 5;
-    private static final int PHASE = 7;
-    private static final int CLOSED = 8;
-    private static final int WATCHED = 16;
-    private static final int PIN = 32;
-    private static final AtomicIntegerFieldUpdater<Hold> STATE =
-            AtomicIntegerFieldUpdater.newUpdater(Hold.class, "state");
+public final class Hold extends HoldState implements HeldLock, LockUse {
     private static final AtomicReferenceFieldUpdater<Hold, Ties> TIES =
             AtomicReferenceFieldUpdater.newUpdater(Hold.class, Ties.class, "ties");
 
@@ -54,7 +34,6 @@ public final class Hold implements HeldLock, LockUse {
     private final List<String> names;
     private final boolean ifAvailable;
     private final String owner;
-    private volatile int state;
     private long sinceNanos;
     private boolean tokenRead;
     private boolean contended;
@@ -174,20 +153,10 @@ public final class Hold implements HeldLock, LockUse {
         return true;
     }
 
-    /** Moves from one phase to another, and returns the earlier state; or -1 if the hold is in neither. */
-    private int shift(int from, int to) {
-        for (int now = state; (now & PHASE) == from; now = state) {
-            if (STATE.compareAndSet(this, now, (now & ~PHASE) | to)) {
-                return now;
-            }
-        }
-        return -1;
-    }
-
     /** Asks for one {@link Wait#wake} when the wait ends. Returns false if it has ended already. */
     boolean watch(Wait watcher) {
         wait = watcher;
-        return STATE.compareAndSet(this, PENDING, WATCHED);
+        return markWatched();
     }
 
     /** The ticket that is being waited for, or null if the wait is over. */
@@ -199,32 +168,10 @@ public final class Hold implements HeldLock, LockUse {
         return ticket;
     }
 
-    /** Whether the request is still waiting for any of its names. */
-    public boolean isPending() {
-        return phase() == PENDING;
-    }
-
-    /** Whether the names are granted, and neither freed nor lost. Unlike {@link #isHeld}, true while a transaction keeps them. */
-    public boolean isGranted() {
-        return phase() == HELD;
-    }
-
-    boolean wasGranted() {
-        return phase() == HELD || isLost();
-    }
-
-    boolean wasSkipped() {
-        return phase() == SKIPPED;
-    }
-
     /** Why the wait failed, or null if it did not. */
     @Nullable
     NamedLockException failure() {
         return phase() == FAILED ? ties().failure() : null;
-    }
-
-    private int phase() {
-        return state & PHASE;
     }
 
     // Loss
@@ -288,10 +235,6 @@ public final class Hold implements HeldLock, LockUse {
         return isLost() ? ties().loss() : null;
     }
 
-    boolean isLost() {
-        return phase() == LOST;
-    }
-
     /** Throws if the lock was lost, also while it is kept for a transaction after its user closed it. */
     public void checkNotLost() {
         LockLostException loss = loss();
@@ -336,16 +279,6 @@ public final class Hold implements HeldLock, LockUse {
         Objects.requireNonNull(takerOf(name())).ties().lastStep = step;
     }
 
-    /** Keeps the names until {@link #unpin}. Returns false if they are not held. */
-    boolean pin() {
-        for (int now = state; (now & PHASE) == HELD; now = state) {
-            if (STATE.compareAndSet(this, now, now + PIN)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
     @Nullable
     CompletableFuture<Void> unpin() {
         return letGo(false);
@@ -359,19 +292,7 @@ public final class Hold implements HeldLock, LockUse {
     }
 
     private @Nullable CompletableFuture<Void> letGo(boolean closing) {
-        int before;
-        int after;
-        do {
-            before = state;
-            if (closing && (before & CLOSED) != 0) {
-                return null;
-            }
-            after = closing ? before | CLOSED : before - PIN;
-            if ((after & ~WATCHED) == (HELD | CLOSED)) {
-                after = RELEASED | CLOSED;
-            }
-        } while (!STATE.compareAndSet(this, before, after));
-        if (after >= PIN || (after & CLOSED) == 0) {
+        if (!closeOrUnpin(closing)) {
             return null;
         }
         Ties known = ties;
@@ -380,7 +301,7 @@ public final class Hold implements HeldLock, LockUse {
         if (known != null) {
             confirmed = Futures.both(confirmed, known.untie(this));
         }
-        if ((after & PHASE) == RELEASED && engine().listeners.hear(this)) {
+        if (phase() == RELEASED && engine().listeners.hear(this)) {
             engine().listeners.holdEnded(this, age(), null);
         }
         return confirmed;
@@ -396,10 +317,6 @@ public final class Hold implements HeldLock, LockUse {
 
     Transactions.@Nullable Transaction callersTransaction() {
         return options.outsideTransaction ? null : engine().currentTransaction();
-    }
-
-    boolean isClosed() {
-        return (state & CLOSED) != 0;
     }
 
     // HeldLock

@@ -2,6 +2,7 @@ package io.namedlocks.spring.internal.meters;
 
 import io.namedlocks.LockUse;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -56,5 +57,10 @@ public final class NameTags {
             room = left - 1;
         }
         return admitted.contains(tag);
+    }
+
+    /** A mode or an outcome as the value of a tag. */
+    public static String valueOf(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
     }
 }

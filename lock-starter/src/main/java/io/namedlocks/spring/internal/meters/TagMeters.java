@@ -12,7 +12,6 @@ import io.namedlocks.LockMode;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.EnumMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -71,14 +70,10 @@ final class TagMeters {
     Timers timers(LockMode mode) {
         Timers timers = byMode.get(mode.ordinal());
         if (timers == null) {
-            timers = new Timers(registry, name.and("mode", tagOf(mode)));
+            timers = new Timers(registry, name.and("mode", NameTags.valueOf(mode)));
             byMode.set(mode.ordinal(), timers);
         }
         return timers;
-    }
-
-    private static String tagOf(Enum<?> value) {
-        return value.name().toLowerCase(Locale.ROOT);
     }
 
     /** The timers of one mode, for every outcome, so that a rate sees the first time-out or loss. */
@@ -93,7 +88,7 @@ final class TagMeters {
             Meter.MeterProvider<Timer> hold =
                     timer("named.lock.hold", "Time from a grant to its release or loss", tags, registry);
             for (WaitOutcome outcome : WaitOutcome.values()) {
-                waits.put(outcome, wait.withTag("outcome", tagOf(outcome)));
+                waits.put(outcome, wait.withTag("outcome", NameTags.valueOf(outcome)));
             }
             released = hold.withTag("outcome", "released");
             lost = hold.withTag("outcome", "lost");

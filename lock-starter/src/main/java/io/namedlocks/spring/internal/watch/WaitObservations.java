@@ -8,7 +8,6 @@ import io.namedlocks.LockListener;
 import io.namedlocks.LockUse;
 import io.namedlocks.internal.engine.Hold;
 import io.namedlocks.spring.internal.meters.NameTags;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
@@ -87,10 +86,6 @@ public final class WaitObservations implements LockListener {
         });
     }
 
-    private static String tagOf(Enum<?> value) {
-        return value.name().toLowerCase(Locale.ROOT);
-    }
-
     private final class Wait {
         private final LockUse use;
         private final @Nullable Observation parent;
@@ -109,7 +104,7 @@ public final class WaitObservations implements LockListener {
                         .parentObservation(parent)
                         .contextualName("wait for lock " + tag)
                         .lowCardinalityKeyValue("name", tag)
-                        .lowCardinalityKeyValue("mode", tagOf(use.mode()))
+                        .lowCardinalityKeyValue("mode", NameTags.valueOf(use.mode()))
                         .highCardinalityKeyValue("lock.name", use.name())
                         .highCardinalityKeyValue("lock.owner", use.owner())
                         .start();
@@ -121,7 +116,9 @@ public final class WaitObservations implements LockListener {
             startIfContended();
             ended = true;
             if (observation != null) {
-                observation.lowCardinalityKeyValue("outcome", tagOf(outcome)).stop();
+                observation
+                        .lowCardinalityKeyValue("outcome", NameTags.valueOf(outcome))
+                        .stop();
             }
         }
     }
