@@ -62,6 +62,11 @@ public interface LockStore extends AutoCloseable {
      */
     CompletableFuture<WriteReply> write(String node, long number, List<Edit> edits);
 
+    /** Whether a write is sent on without waiting for the answer to the one before. If so, the engine may have several out. */
+    default boolean pipelinesWrites() {
+        return false;
+    }
+
     /** Reads one record for each key, in the order of the keys. */
     CompletableFuture<ReadReply> read(List<String> keys);
 

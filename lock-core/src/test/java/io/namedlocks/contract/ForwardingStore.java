@@ -75,6 +75,11 @@ public abstract class ForwardingStore implements LockStore {
     }
 
     @Override
+    public boolean pipelinesWrites() {
+        return store.pipelinesWrites();
+    }
+
+    @Override
     public void reconnect() {
         store.reconnect();
     }

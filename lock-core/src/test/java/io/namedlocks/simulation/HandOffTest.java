@@ -13,6 +13,19 @@ import org.junit.jupiter.api.Test;
 class HandOffTest extends TwoNodes {
 
     @Test
+    void sendsAnotherNameToADistantStoreWithoutWaitingForTheLastAnswer() {
+        a.link.pipelines = true;
+        a.link.network = Network.where("write", Fate.delayed(5, 5));
+        hold(a);
+        var first = ask(a.locks.request("first"));
+        world.pass(1);
+        var second = ask(a.locks.request("second"));
+        world.pass(11);
+        assertThat(first).isCompleted();
+        assertThat(second).isCompleted();
+    }
+
+    @Test
     void takesAndReleasesAFreeNameWithOneWriteEach() {
         world.await(hold(a).closeAsync());
         world.pass(World.LEASE);

@@ -20,6 +20,8 @@ final class SimulatedLink extends ForwardingStore {
     /** The edits of each write that the node has sent. */
     final List<List<Edit>> writes = new ArrayList<>();
 
+    boolean pipelines;
+
     Network network = Network.PROMPT;
     boolean deliversWakeUps = true;
     int reconnects;
@@ -92,6 +94,11 @@ final class SimulatedLink extends ForwardingStore {
                                                             WriteReply.Outcome.BUSY, StoreRecord.absent(edit.key())))
                                             .toList());
                 }));
+    }
+
+    @Override
+    public boolean pipelinesWrites() {
+        return pipelines;
     }
 
     @Override

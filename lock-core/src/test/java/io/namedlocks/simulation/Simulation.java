@@ -60,6 +60,7 @@ final class Simulation {
     private SimulatedNode start() {
         SimulatedNode node = new SimulatedNode(world, "node-" + ++started, 0.96 + random.nextDouble() * 0.08, network);
         node.link.deliversWakeUps = !polls;
+        node.link.pipelines = random.nextBoolean();
         node.locks.engine().addListener(workload);
         return node;
     }

@@ -17,13 +17,18 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Group commit: one write in flight, which carries every key with news. Guarded by the {@link Node}'s monitor.
+ * Group commit: one write in flight, which carries every key with news. A distant store that takes writes in order gets
+ * several, on different keys, or each request would wait out another's round trip before its own. Guarded by the {@link Node}'s monitor.
  *
  * <p>Writes are numbered, and the store refuses a number that is not its highest yet. So once a write is answered, no
  * earlier one can land, and the records in the answer settle every doubt. Editors say the same thing again until then.
  */
 final class Writer {
     private static final int MAX_EDITS = 256;
+    private static final int MAX_FLIGHTS = 8;
+
+    /** Below this round trip, fuller writes gain more than earlier ones. */
+    private static final long DISTANT = Timing.millis(1) / 2;
 
     private record Flight(Session session, long number, List<Editor> editors, List<Edit> edits, long sentAt) {}
 
@@ -38,7 +43,9 @@ final class Writer {
 
     private final Set<Editor> busy = new LinkedHashSet<>();
     private final List<Barrier> barriers = new ArrayList<>();
-    private @Nullable Flight flight;
+    private final List<Flight> flights = new ArrayList<>();
+    private final Set<String> keysInFlight = new HashSet<>();
+    private int allowedFlights = 1;
     private @Nullable LockStoreException trouble;
     private long number;
     private boolean lingerTimerSet;
@@ -57,7 +64,7 @@ final class Writer {
     /** Has the editor's news sent with the next write. */
     void soon(Editor editor) {
         due.add(editor);
-        ready = flight == null;
+        ready = flights.size() < allowedFlights;
     }
 
     /** Has the editor's news sent with its next edit, or after {@link Timing#LINGER} at the latest. */
@@ -108,9 +115,8 @@ final class Writer {
     CompletableFuture<Void> barrier() {
         endLingersOf(0);
         Barrier barrier = new Barrier(new HashMap<>(), new CompletableFuture<>());
-        if (flight != null) {
-            flight.editors().forEach(editor -> barrier.awaited().put(editor, number));
-        }
+        flights.forEach(flight ->
+                flight.editors().forEach(editor -> barrier.awaited().put(editor, flight.number())));
         due.forEach(editor -> barrier.awaited().put(editor, number + 1));
         if (barrier.awaited().isEmpty() || node.session == null) {
             return CompletableFuture.completedFuture(null);
@@ -133,7 +139,7 @@ final class Writer {
     /** Why the last write failed, while there is still something to write. */
     @Nullable
     LockStoreException trouble() {
-        return flight == null && due.isEmpty() ? null : trouble;
+        return flights.isEmpty() && due.isEmpty() ? null : trouble;
     }
 
     /** Called outside the monitor. */
@@ -163,14 +169,13 @@ final class Writer {
     private @Nullable Flight board() {
         ready = false;
         Session session = node.session;
-        if (flight != null || backingOff || session == null || due.isEmpty()) {
+        if (flights.size() >= allowedFlights || backingOff || session == null || due.isEmpty()) {
             return null;
         }
         List<Editor> boarding = new ArrayList<>();
-        Set<String> keys = new HashSet<>();
         for (Iterator<Editor> waiting = due.iterator(); waiting.hasNext() && boarding.size() < MAX_EDITS; ) {
             Editor editor = waiting.next();
-            if (keys.add(editor.key())) {
+            if (keysInFlight.add(editor.key())) {
                 waiting.remove();
                 boarding.add(editor);
             }
@@ -186,20 +191,22 @@ final class Writer {
                 editors.add(editor);
                 edits.add(edit);
             } else {
+                keysInFlight.remove(editor.key());
                 written(editor, Long.MAX_VALUE);
             }
         }
         if (edits.isEmpty()) {
-            ready = !due.isEmpty();
+            ready = !boarding.isEmpty() && !due.isEmpty();
             return null;
         }
-        flight = new Flight(session, ++number, editors, edits, node.scheduler.nanoTime());
+        Flight flight = new Flight(session, ++number, editors, edits, node.scheduler.nanoTime());
+        flights.add(flight);
         ready = false;
         return flight;
     }
 
     private void landed(Flight landed, @Nullable WriteReply reply, @Nullable Throwable cause) {
-        if (flight == null || flight.number() != landed.number()) {
+        if (!end(landed)) {
             return;
         }
         if (reply == null) {
@@ -210,8 +217,9 @@ final class Writer {
         } else if (reply.status() == WriteReply.Status.OLD_NUMBER) {
             doubt(landed, null);
         } else {
-            flight = null;
             trouble = null;
+            boolean distant = node.scheduler.nanoTime() - landed.sentAt() >= DISTANT;
+            allowedFlights = distant && node.store.pipelinesWrites() ? MAX_FLIGHTS : 1;
             for (int i = 0; i < landed.editors().size(); i++) {
                 Editor editor = landed.editors().get(i);
                 WriteReply.Result result = reply.results().get(i);
@@ -227,8 +235,24 @@ final class Writer {
         ready = !due.isEmpty();
     }
 
+    /** Frees a flight's keys for the next write. Returns false if the flight had been given up. */
+    private boolean end(Flight over) {
+        if (!flights.removeIf(flight -> flight.number() == over.number())) {
+            return false;
+        }
+        over.editors().forEach(editor -> keysInFlight.remove(editor.key()));
+        return true;
+    }
+
+    private void giveUpFlights(@Nullable LockStoreException failure) {
+        for (Flight flight : List.copyOf(flights)) {
+            end(flight);
+            doubt(flight, failure);
+        }
+    }
+
     private void doubt(Flight failed, @Nullable LockStoreException failure) {
-        flight = null;
+        allowedFlights = 1;
         trouble = failure;
         backingOff = failure != null;
         for (Editor editor : failed.editors()) {
@@ -242,19 +266,17 @@ final class Writer {
         backingOff = false;
         busy.forEach(this::soon);
         busy.clear();
-        Flight late = flight;
+        Flight late = flights.isEmpty() ? null : flights.get(0);
         if (late != null && now - late.sentAt() >= node.timing.callTimeout()) {
-            doubt(late, node.calls.silence());
+            giveUpFlights(node.calls.silence());
             node.later(() -> node.calls.reconnect(late.sentAt(), now));
         }
         ready = !due.isEmpty();
     }
 
-    /** Abandons the write in flight, whose session is over. */
+    /** Abandons the writes in flight, whose session is over. */
     void sessionChanged() {
-        if (flight != null) {
-            doubt(flight, null);
-        }
+        giveUpFlights(null);
         backingOff = false;
         barriers.forEach(barrier -> node.later(() -> barrier.passed().complete(null)));
         barriers.clear();

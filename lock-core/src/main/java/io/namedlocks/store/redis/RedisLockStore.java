@@ -123,6 +123,11 @@ public final class RedisLockStore implements LockStore {
         });
     }
 
+    @Override
+    public boolean pipelinesWrites() {
+        return true;
+    }
+
     private static Outcome outcome(char letter) {
         return switch (letter) {
             case 'A' -> Outcome.APPLIED;
