@@ -26,7 +26,10 @@ public final class Benchmarks {
         StoreSuite stores = new StoreSuite(wanted);
         Map<String, Suite> suites = new LinkedHashMap<>();
         suites.put("process", () -> ProcessSuite.run(pattern));
-        suites.put("redis", () -> stores.run("Redis", RedisContenders.all(), Load.ALL, client -> redis()));
+        suites.put("redis", () -> {
+            StoreSuite.warmLibraries(RedisContenders.all().get(0), redis());
+            stores.run("Redis", RedisContenders.all(), Load.ALL, client -> redis());
+        });
         suites.put(
                 "postgres",
                 () -> stores.run(
@@ -52,6 +55,10 @@ public final class Benchmarks {
         suites.put("growth", () -> GrowthSuite.run(wanted));
         suites.put("features", () -> FeatureSuite.run(wanted));
         String name = args.length > 0 ? args[0] : "all";
+        if (name.equals("chart")) {
+            Chart.draw();
+            return;
+        }
         if (!name.equals("all") && !suites.containsKey(name)) {
             throw new IllegalArgumentException(
                     "There is no suite '" + name + "'. Choose all or one of " + suites.keySet());

@@ -1,5 +1,6 @@
 package io.namedlocks.benchmarks;
 
+import io.namedlocks.Attempt;
 import io.namedlocks.HeldLock;
 import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.documents.DocumentLocks;
@@ -11,8 +12,10 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
+import java.util.function.IntConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -48,7 +51,9 @@ final class FeatureSuite {
         public void mostlySkipped() {}
 
         @LeaderRound(name = "report:busy", period = "1ms")
-        public void mostlyRun() {}
+        public Attempt<Boolean> frequent() {
+            return Attempt.of(true);
+        }
     }
 
     /** A bean with nothing to lock. */
@@ -65,6 +70,7 @@ final class FeatureSuite {
             try (var application = site.start(Service.class)) {
                 BiConsumer<String, Runnable> time =
                         (what, action) -> table.row(site.name(), what, Timed.micros(action));
+                warmUp(application.getBean(Service.class));
                 annotations(application.getBean(Service.class), time);
                 looking(application, time);
                 documents(application.getBean(DocumentLocks.class), time);
@@ -78,6 +84,27 @@ final class FeatureSuite {
         }
     }
 
+    /** With many callers, since one alone would take minutes to get all the code compiled. */
+    private static void warmUp(Service service) {
+        long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(10);
+        inParallel(16, caller -> {
+            while (System.nanoTime() - end < 0) {
+                service.annotated(caller);
+                service.inTransaction(caller);
+                service.reactive(caller).block();
+            }
+        });
+    }
+
+    private static void inParallel(int count, IntConsumer task) {
+        ExecutorService callers = Executors.newFixedThreadPool(64);
+        IntStream.range(0, count)
+                .mapToObj(i -> CompletableFuture.runAsync(() -> task.accept(i), callers))
+                .toList()
+                .forEach(CompletableFuture::join);
+        callers.shutdown();
+    }
+
     private static void annotations(Service service, BiConsumer<String, Runnable> time) {
         AtomicLong ids = new AtomicLong();
         time.accept("annotated", () -> service.annotated(ids.incrementAndGet()));
@@ -86,7 +113,11 @@ final class FeatureSuite {
                 "annotated `Mono`",
                 () -> service.reactive(ids.incrementAndGet()).block());
         time.accept("round, skipped", service::mostlySkipped);
-        time.accept("round, with a 1 ms period", service::mostlyRun);
+        time.accept("round, run, with the rest of its 1 ms period", () -> {
+            while (service.frequent().skipped()) {
+                Thread.onSpinWait();
+            }
+        });
     }
 
     private static void looking(ConfigurableApplicationContext application, BiConsumer<String, Runnable> time) {
@@ -109,12 +140,7 @@ final class FeatureSuite {
         });
         documents.lock("contract:2", user);
         time.accept("document write", () -> documents.write("contract:2", user, lock -> true));
-        ExecutorService callers = Executors.newFixedThreadPool(64);
-        IntStream.range(0, LARGE)
-                .mapToObj(i -> CompletableFuture.runAsync(() -> documents.lock("file:" + i, user), callers))
-                .toList()
-                .forEach(CompletableFuture::join);
-        callers.shutdown();
+        inParallel(LARGE, i -> documents.lock("file:" + i, user));
         time.accept("first 100 of " + LARGE + " documents", () -> documents.list("file:", 100));
         time.accept("100 near their end", () -> documents.list("file:", "file:998", 100));
     }

@@ -22,6 +22,17 @@ final class StoreSuite {
         this.wanted = wanted;
     }
 
+    /** Keeps the first contender from paying alone for the compilation of a large client library that the others use too. */
+    static void warmLibraries(Contender contender, int port) throws InterruptedException {
+        try (Nodes nodes = new Nodes(contender, client -> port)) {
+            for (Load load : List.of(Load.SPREAD, Load.HOT, Load.ONE)) {
+                try (Run run = new Run(load, nodes.first(load.clients()))) {
+                    run.sample(FIRST_WARM_UP);
+                }
+            }
+        }
+    }
+
     /** {@code ports} gives the port through which each client reaches the server. */
     void run(String title, List<Contender> contenders, List<Load> loads, IntUnaryOperator ports)
             throws InterruptedException {
