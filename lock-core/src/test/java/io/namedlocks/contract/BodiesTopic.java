@@ -18,7 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
-/** Rules 2 and 6: how long bodies and handles hold, and which options go together. */
+/** How long bodies and handles hold, and which options go together. */
 abstract class BodiesTopic extends Topic {
 
     @Test

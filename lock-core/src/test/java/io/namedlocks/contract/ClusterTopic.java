@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
-/** What only a shared store can show: rule 13, leases, restarts and namespaces. */
+/** What only a shared store can show: outages, leases, restarts and namespaces. */
 abstract class ClusterTopic extends Topic {
     private static final Duration LEASE = Duration.ofSeconds(2);
 

@@ -25,7 +25,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Rule 9: a cycle of waits fails one member, and nothing else is called a deadlock. */
+/** A cycle of waits fails one member, and nothing else is called a deadlock. */
 abstract class DeadlockTopic extends Topic {
     /** Long enough for detection to have looked at a wait, also across nodes. */
     private static final Duration LONG_WAIT = Duration.ofMillis(2200);

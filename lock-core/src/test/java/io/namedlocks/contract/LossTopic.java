@@ -17,7 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 
-/** Rules 5 and 12: steal, {@code maxHold} and eviction, and what a loss does to its holder. */
+/** Steal, {@code maxHold} and eviction, and what a loss does to its holder. */
 abstract class LossTopic extends Topic {
 
     @Test

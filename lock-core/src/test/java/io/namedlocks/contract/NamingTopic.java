@@ -13,7 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** Rule 7: any well-formed text is a name, and no two texts are the same name. */
+/** Any well-formed text is a name, and no two texts are the same name. */
 abstract class NamingTopic extends Topic {
     private static final String LONGEST = "😀".repeat(512);
 

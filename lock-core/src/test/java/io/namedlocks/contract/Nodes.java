@@ -108,7 +108,7 @@ public final class Nodes {
         return open;
     }
 
-    /** Rule 14, checked while the nodes still run, since closing them would hide a leak. */
+    /** That an idle name leaves nothing, checked while the nodes still run, since closing them would hide a leak. */
     void assertNothingLeft(Predicate<Entry> mayRemain) {
         links.values().forEach(UnreliableStore::mend);
         eventually(() -> registries.forEach((name, registry) -> assertThat(Leftovers.in(registry, usedNames))

@@ -21,7 +21,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** Rules 1, 3 and 11: one fair queue a name, "if available", and fencing tokens. */
+/** One fair queue a name, "if available", and fencing tokens. */
 abstract class QueueingTopic extends Topic {
 
     @Test

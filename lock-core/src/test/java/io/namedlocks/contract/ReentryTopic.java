@@ -13,7 +13,7 @@ import io.namedlocks.LockRequest;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** Rule 8: re-entry belongs to scopes. */
+/** Re-entry belongs to scopes. */
 abstract class ReentryTopic extends Topic {
 
     @Test

@@ -17,7 +17,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** Rule 10: several names are taken in one order, all or none. */
+/** Several names are taken in one order, all or none. */
 abstract class SeveralNamesTopic extends Topic {
 
     @Test

@@ -16,7 +16,7 @@ import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Rule 15. */
+/** Closing a registry: what is refused, what may finish, and what is released. */
 abstract class ShutdownTopic extends Topic {
 
     @Test

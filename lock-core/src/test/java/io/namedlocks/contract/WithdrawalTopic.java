@@ -23,7 +23,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
-/** Rule 4: each way of giving up a wait lets those behind go on. */
+/** Each way of giving up a wait lets those behind go on. */
 abstract class WithdrawalTopic extends Topic {
 
     @Test
