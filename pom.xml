@@ -11,12 +11,12 @@
   <description>Fair, named locks for Spring Boot, in one JVM or across a cluster on Redis or SQL.</description>
 
   <modules>
-    <module>test-servers</module>
+    <module>verification/test-servers</module>
     <module>lock-core</module>
     <module>lock-starter</module>
     <module>sample-app</module>
-    <module>application-tests</module>
-    <module>fault-campaign</module>
+    <module>verification/application-tests</module>
+    <module>verification/fault-campaign</module>
   </modules>
 
   <properties>
@@ -192,7 +192,7 @@
     <profile>
       <id>benchmarks</id>
       <modules>
-        <module>benchmarks</module>
+        <module>verification/benchmarks</module>
       </modules>
     </profile>
     <!-- The formatter and the linters. -Dquick leaves them out. -->

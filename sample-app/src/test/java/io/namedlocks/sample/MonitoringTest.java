@@ -15,7 +15,7 @@ import tools.jackson.databind.JsonNode;
 
 class MonitoringTest extends InSample {
     private static final Path MONITORING =
-            Path.of("..", "monitoring").toAbsolutePath().normalize();
+            Path.of("..", "docs", "monitoring").toAbsolutePath().normalize();
     private static final Path ALERTS = MONITORING.resolve("alerts.yml");
 
     @Test

@@ -1,4 +1,4 @@
-# promtool test rules monitoring/alerts.test.yml
+# promtool test rules docs/monitoring/alerts.test.yml
 # In each test the name "bad" must raise its alert, and no other name any.
 rule_files: [alerts.yml]
 evaluation_interval: 1m

@@ -22,7 +22,7 @@ enum Sabotage {
             "public Request timeout(Duration timeout) {",
             "public Request timeout(Duration asked) { Duration timeout = asked.multipliedBy(3);");
 
-    private static final Path SOURCES = Path.of("../lock-core/src/main/java/io/namedlocks/internal");
+    private static final Path SOURCES = Path.of("../../lock-core/src/main/java/io/namedlocks/internal");
 
     private final String type;
     private final String right;

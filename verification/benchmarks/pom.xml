@@ -6,6 +6,7 @@
     <groupId>io.namedlocks</groupId>
     <artifactId>named-locks-parent</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>named-locks-benchmarks</artifactId>

@@ -11,7 +11,7 @@ final class Readme {
 
     static String firstBlock(String language) throws IOException {
         return Pattern.compile("```" + language + "\n(.*?)```", Pattern.DOTALL)
-                .matcher(Files.readString(Path.of("../README.md")))
+                .matcher(Files.readString(Path.of("../../README.md")))
                 .results()
                 .findFirst()
                 .orElseThrow(() -> new AssertionError("README.md has no " + language + " block"))

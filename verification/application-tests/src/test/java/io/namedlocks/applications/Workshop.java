@@ -26,7 +26,7 @@ final class Workshop {
         repository = new ScratchRepository(root.resolve("repository"));
         repository.maven(
                 Files.copy(TEMPLATES.resolve("install-pom.xml"), root.resolve("install-pom.xml")),
-                "-Dcheckout=" + Path.of("..").toRealPath(),
+                "-Dcheckout=" + Path.of("../..").toRealPath(),
                 "-Drelease=" + VERSION,
                 "validate");
         StringBuilder modules = new StringBuilder();
