@@ -3,18 +3,23 @@ package io.namedlocks.store;
 import io.namedlocks.LockStoreException;
 import org.jspecify.annotations.Nullable;
 
-/** A store can't be used as it is set up. The message gives the cause and the mend. */
+/** Locks can't work as they are set up: their store, a setting or a declaration. The message gives the cause and the fix. */
 public final class StoreSetupException extends LockStoreException {
     private static final long serialVersionUID = 1L;
 
     private final String problem;
-    private final String mend;
+    private final String action;
 
     /** Takes what is wrong and what to do about it, each as whole sentences. */
-    public StoreSetupException(String problem, String mend, @Nullable Throwable cause) {
-        super(problem + " " + mend, cause);
+    public StoreSetupException(String problem, String action) {
+        this(problem, action, null);
+    }
+
+    /** As {@link #StoreSetupException(String, String)}, with a cause. */
+    public StoreSetupException(String problem, String action, @Nullable Throwable cause) {
+        super(problem + " " + action, cause);
         this.problem = problem;
-        this.mend = mend;
+        this.action = action;
     }
 
     /** What is wrong. */
@@ -23,7 +28,7 @@ public final class StoreSetupException extends LockStoreException {
     }
 
     /** What to do about it. */
-    public String mend() {
-        return mend;
+    public String action() {
+        return action;
     }
 }

@@ -28,7 +28,7 @@ abstract class ClusterTopic extends Topic {
         nodes.link("b").cut();
         assertUnreachable(request);
         assertThatThrownBy(b()::query).isInstanceOf(LockStoreException.class);
-        nodes.link("b").mend();
+        nodes.link("b").recover();
         eventually(
                 () -> assertThat(catchThrowable(() -> request.run(lock -> {}))).isNull());
     }
@@ -60,7 +60,7 @@ abstract class ClusterTopic extends Topic {
             return "saved";
         });
         assertThat(result).isEqualTo("saved");
-        nodes.link("b").mend();
+        nodes.link("b").recover();
         hold(a().request(NAME)).close();
     }
 
@@ -77,7 +77,7 @@ abstract class ClusterTopic extends Topic {
             assertThat(successor.token()).isGreaterThan(holder.token(NAME));
         }
         eventually(() -> assertThat(a().query().held()).isEmpty());
-        nodes.link("b").mend();
+        nodes.link("b").recover();
         holder.close();
         eventually(() -> assertThat(catchThrowable(() -> b().request(NAME).run(lock -> {})))
                 .isNull());

@@ -90,7 +90,7 @@ abstract class DocumentFailureTopic extends DocumentTopic {
     void aLockThatFailedInDoubtIsTakenBack() {
         failInDoubt(() -> onA().lock(DOC, ALICE));
         assertThat(onB().holders(DOC)).containsExactly("alice");
-        nodes.link("a").mend();
+        nodes.link("a").recover();
         eventually(() -> assertThat(stored()).isEmpty());
     }
 
@@ -100,7 +100,7 @@ abstract class DocumentFailureTopic extends DocumentTopic {
         assertThat(onB().lock(DOC, ALICE).acquired()).isTrue();
         CompletableFuture<Boolean> takenBack = new CompletableFuture<>();
         nodes.link("a").loseNextAnswer(() -> takenBack.complete(true));
-        nodes.link("a").mend();
+        nodes.link("a").recover();
         done(takenBack);
         assertCanSave(onB(), ALICE);
     }
@@ -129,7 +129,7 @@ abstract class DocumentFailureTopic extends DocumentTopic {
     void aBreakThatFailedInDoubtIsPublishedWhenTheStoreAnswers() {
         DocumentLock lock = onB().lock(DOC, ALICE).lock();
         failInDoubt(() -> onA().unlock(DOC, ADMIN));
-        nodes.link("a").mend();
+        nodes.link("a").recover();
         eventually(() -> assertThat(stored()).isEmpty());
         assertThat(events).containsExactly(new DocumentLockEvent.Broken(lock, ADMIN));
     }

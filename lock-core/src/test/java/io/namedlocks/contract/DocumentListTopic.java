@@ -8,7 +8,7 @@ import io.namedlocks.documents.DocumentLocks;
 import io.namedlocks.internal.DefaultRegistry;
 import io.namedlocks.internal.cluster.StoreStatus;
 import io.namedlocks.internal.documents.DefaultDocumentLocks;
-import io.namedlocks.internal.records.Records;
+import io.namedlocks.internal.engine.Records;
 import io.namedlocks.store.Edit;
 import io.namedlocks.store.Entry;
 import io.namedlocks.store.ReadReply;

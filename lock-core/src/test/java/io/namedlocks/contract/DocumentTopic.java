@@ -14,7 +14,7 @@ import io.namedlocks.documents.LockHolder;
 import io.namedlocks.documents.LockUser;
 import io.namedlocks.internal.DefaultRegistry;
 import io.namedlocks.internal.engine.Engine;
-import io.namedlocks.internal.records.Records;
+import io.namedlocks.internal.engine.Records;
 import io.namedlocks.store.Entry;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -8,9 +8,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.namedlocks.Leadership;
 import io.namedlocks.LockStoreException;
 import io.namedlocks.internal.DefaultRegistry;
-import io.namedlocks.internal.rounds.Interval;
-import io.namedlocks.internal.rounds.Round;
-import io.namedlocks.internal.rounds.Schedule;
+import io.namedlocks.internal.leaders.Interval;
+import io.namedlocks.internal.leaders.Round;
+import io.namedlocks.internal.leaders.Schedule;
 import io.namedlocks.store.Entry;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -38,7 +38,7 @@ abstract class LeaderOutageTopic extends Topic {
                 told.await("1 elected", "1 revoked");
                 assertThat(second.term()).isGreaterThan(first.term());
             }
-            nodes.link("a").mend();
+            nodes.link("a").recover();
             told.await("1 elected", "1 revoked", "1 elected");
         }
     }
@@ -50,7 +50,7 @@ abstract class LeaderOutageTopic extends Topic {
 
         assertThatThrownBy(() -> round.run(Topic::never)).isInstanceOf(LockStoreException.class);
 
-        nodes.link("a").mend();
+        nodes.link("a").recover();
         assertThat(round.run(lock -> "ran").value()).isEqualTo("ran");
     }
 
@@ -65,7 +65,7 @@ abstract class LeaderOutageTopic extends Topic {
                         .value())
                 .isEqualTo("ran");
 
-        nodes.link("a").mend();
+        nodes.link("a").recover();
         eventually(() ->
                 assertThat(((DefaultRegistry) b()).engine().query("-").held()).isEmpty());
         assertThat(round.run(Topic::never).skipped()).isTrue();

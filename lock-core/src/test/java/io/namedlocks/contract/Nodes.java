@@ -110,7 +110,7 @@ public final class Nodes {
 
     /** That an idle name leaves nothing, checked while the nodes still run, since closing them would hide a leak. */
     void assertNothingLeft(Predicate<Entry> mayRemain) {
-        links.values().forEach(UnreliableStore::mend);
+        links.values().forEach(UnreliableStore::recover);
         eventually(() -> registries.forEach((name, registry) -> assertThat(Leftovers.in(registry, usedNames))
                 .as("left in the heap of %s", name)
                 .isEmpty()));

@@ -43,7 +43,7 @@ abstract class ProvisionalTopic extends DocumentTopic {
         assertThat(onA().lockProvisional(DOC, ALICE)).isEqualTo(claim);
         assertCannotSave(onA(), ALICE, ProvisionalLockException.class);
 
-        nodes.link("a").mend();
+        nodes.link("a").recover();
         eventually(() -> assertThat(events).hasSize(1));
         assertThat(events)
                 .containsExactly(new DocumentLockEvent.Promoted(onB().find(DOC).orElseThrow()));
@@ -56,7 +56,7 @@ abstract class ProvisionalTopic extends DocumentTopic {
         nodes.configure(builder -> builder.lease(Duration.ofSeconds(3)));
         nodes.link("a").silence();
         assertThat(onA().lock(DOC, ALICE, OR_PROVISIONAL).lock().provisional()).isTrue();
-        nodes.link("a").mend();
+        nodes.link("a").recover();
         eventually(() -> assertThat(events(DocumentLockEvent.Promoted.class)).hasSize(1));
     }
 
@@ -66,8 +66,8 @@ abstract class ProvisionalTopic extends DocumentTopic {
         nodes.link("b").cut();
         assertThat(onA().lock(DOC, ALICE, OR_PROVISIONAL).acquired()).isTrue();
         assertThat(onB().lockProvisional(DOC, BOB).acquired()).isTrue();
-        nodes.link("a").mend();
-        nodes.link("b").mend();
+        nodes.link("a").recover();
+        nodes.link("b").recover();
         eventually(() -> assertThat(events).hasSize(2));
         DocumentLock winner = onA().find(DOC).orElseThrow();
         assertThat(onB().find(DOC)).contains(winner);
@@ -108,7 +108,7 @@ abstract class ProvisionalTopic extends DocumentTopic {
         onA().unlock("broken", ADMIN);
         eventually(
                 () -> assertThat(catchThrowable(() -> onA().find("outlived"))).isInstanceOf(LockStoreException.class));
-        nodes.link("a").mend();
+        nodes.link("a").recover();
         eventually(() -> assertThat(events).hasSize(2));
         a().close();
         assertThat(events)
@@ -128,7 +128,7 @@ abstract class ProvisionalTopic extends DocumentTopic {
                         .acquired())
                 .isTrue();
         version.set(2);
-        nodes.link("a").mend();
+        nodes.link("a").recover();
         eventually(() -> assertThat(events(DocumentLockEvent.Conflict.class)).hasSize(1));
         assertThat(events(DocumentLockEvent.Conflict.class).get(0).cause())
                 .isInstanceOf(DocumentChangedException.class);

@@ -40,7 +40,7 @@ public final class UnreliableStore extends ForwardingStore {
     }
 
     /** Lets calls through again. */
-    public void mend() {
+    public void recover() {
         state = State.WHOLE;
     }
 

@@ -42,10 +42,17 @@ class StarterArchitectureTest {
     /** Each place is entered only behind a check that the library is present. */
     @Test
     void optionalLibrariesAreLinkedFromFewPlaces() {
-        onlyFrom(".*\\.(reactive\\..*|redis\\..*|ReactiveCalls|ReactiveRounds)", "reactor..", "org.reactivestreams..");
-        onlyFrom(".*\\.jpa\\..*", "org.hibernate..", "jakarta.persistence..", "org.springframework.orm..");
         onlyFrom(
-                ".*\\.(tx\\.(Locked)?Transaction.*|jpa\\..*|jdbc\\..*|reactive\\.Reactive.*)",
+                ".*\\.(reactive\\..*|LettuceSettings.*|ReactiveCalls|ReactiveRounds)",
+                "reactor..",
+                "org.reactivestreams..");
+        onlyFrom(
+                ".*\\.tx\\.(Hibernate|LoadedEntity).*",
+                "org.hibernate..",
+                "jakarta.persistence..",
+                "org.springframework.orm..");
+        onlyFrom(
+                ".*\\.(tx\\.((Locked)?Transaction|Hibernate).*|reactive\\.Reactive.*)",
                 "org.springframework.transaction..");
         noClasses()
                 .should()

@@ -4,7 +4,7 @@ import io.namedlocks.internal.engine.Cycles;
 import io.namedlocks.internal.engine.Deadlocks;
 import io.namedlocks.internal.engine.Hold;
 import io.namedlocks.internal.engine.Messages;
-import io.namedlocks.internal.records.Records;
+import io.namedlocks.internal.engine.Records;
 import io.namedlocks.store.Edit;
 import io.namedlocks.store.Entry;
 import io.namedlocks.store.StoreRecord;
@@ -63,7 +63,7 @@ final class ClusterDeadlocks {
     }
 
     private CompletableFuture<Set<List<String>>> round(Session session) {
-        Map<WaitNote, SharedTicket> mine = notes(session);
+        Map<WaitNote, ClusterTicket> mine = notes(session);
         String key = KEY_PREFIX + session.id;
         if (mine.isEmpty()) {
             return publishedUnder != session
@@ -92,32 +92,32 @@ final class ClusterDeadlocks {
     }
 
     /** This node's notable waits whose threads hold something. */
-    private Map<WaitNote, SharedTicket> notes(Session session) {
-        Map<Thread, SharedTicket> waits = new HashMap<>();
+    private Map<WaitNote, ClusterTicket> notes(Session session) {
+        Map<Thread, ClusterTicket> waits = new HashMap<>();
         for (Hold hold : local.waiters()) {
             Thread thread = hold.thread();
-            if (thread != null && hold.age() >= NOTABLE_WAIT && hold.awaited() instanceof SharedTicket ticket) {
+            if (thread != null && hold.age() >= NOTABLE_WAIT && hold.awaited() instanceof ClusterTicket ticket) {
                 waits.put(thread, ticket);
             }
         }
-        Map<WaitNote, SharedTicket> notes = new LinkedHashMap<>();
+        Map<WaitNote, ClusterTicket> notes = new LinkedHashMap<>();
         if (waits.isEmpty()) {
             return notes;
         }
         synchronized (node) {
-            Map<SharedTicket, List<String>> holds = new HashMap<>();
-            for (SharedName name : node.names.values()) {
-                for (SharedTicket holder : name.own.holders()) {
-                    SharedTicket wait = waits.get(holder.hold().thread());
+            Map<ClusterTicket, List<String>> holds = new HashMap<>();
+            for (ClusterQueue name : node.names.values()) {
+                for (ClusterTicket holder : name.own.holders()) {
+                    ClusterTicket wait = waits.get(holder.hold().thread());
                     if (wait != null && wait.queue != null && wait.queue.isBlocked(wait)) {
                         holds.computeIfAbsent(wait, first -> new ArrayList<>()).add(holder.id);
                     }
                 }
             }
             int room = MAX_PAYLOAD;
-            for (Map.Entry<SharedTicket, List<String>> waiter : holds.entrySet()) {
-                SharedTicket wait = waiter.getKey();
-                boolean hasEntry = wait.stage == SharedTicket.Stage.PLACED;
+            for (Map.Entry<ClusterTicket, List<String>> waiter : holds.entrySet()) {
+                ClusterTicket wait = waiter.getKey();
+                boolean hasEntry = wait.stage == ClusterTicket.Stage.PLACED;
                 String id = hasEntry ? wait.id : session.id + "-" + System.identityHashCode(wait);
                 WaitNote note = new WaitNote(Deadlocks.member(wait), id, hasEntry, waiter.getValue());
                 room -= WaitNote.encode(List.of(note)).length();
@@ -130,7 +130,7 @@ final class ClusterDeadlocks {
     }
 
     /** Fails this node's waits whose cycles were suspected in the round before, and returns the cycles found in this one. */
-    private Set<List<String>> judge(Map<WaitNote, SharedTicket> mine, List<WaitNote> notes, List<StoreRecord> queues) {
+    private Set<List<String>> judge(Map<WaitNote, ClusterTicket> mine, List<WaitNote> notes, List<StoreRecord> queues) {
         Map<String, List<Entry>> byKey = new HashMap<>();
         queues.forEach(record -> byKey.put(record.key(), record.entries()));
         Map<String, WaitNote> byHeldEntry = new HashMap<>();

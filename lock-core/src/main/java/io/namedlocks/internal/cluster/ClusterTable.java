@@ -6,9 +6,9 @@ import io.namedlocks.internal.engine.Hold;
 import io.namedlocks.internal.engine.LockTable;
 import io.namedlocks.internal.engine.Messages;
 import io.namedlocks.internal.engine.NameState;
+import io.namedlocks.internal.engine.Records;
 import io.namedlocks.internal.engine.Summary;
 import io.namedlocks.internal.engine.Ticket;
-import io.namedlocks.internal.records.Records;
 import io.namedlocks.internal.time.Scheduler;
 import io.namedlocks.store.LockStore;
 import io.namedlocks.store.StoreRecord;
@@ -20,12 +20,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** The queues of a cluster, as one of its nodes sees them. It joins the parts; the protocol is in {@link SharedName}. */
+/** The queues of a cluster, as one of its nodes sees them. It joins the parts; the protocol is in {@link ClusterQueue}. */
 public final class ClusterTable implements LockTable {
     private final Node node;
     private final Lease lease;
     private final Scheduler leaseScheduler;
-    private final SharedRecords records;
+    private final ClusterRecords records;
     private final Inspection inspection;
     private volatile boolean closed;
 
@@ -47,7 +47,7 @@ public final class ClusterTable implements LockTable {
         this.node = new Node(store, nodeName, timing, scheduler);
         this.leaseScheduler = leaseScheduler;
         this.lease = new Lease(store, node.calls, timing, leaseScheduler, this::followLease, this::alerted);
-        this.records = new SharedRecords(node, timeout);
+        this.records = new ClusterRecords(node, timeout);
         this.inspection = new Inspection(node, records);
         this.workedAt = scheduler.nanoTime();
         this.lookedAt = workedAt;
@@ -103,7 +103,7 @@ public final class ClusterTable implements LockTable {
                 node.session = open;
                 node.writer.sessionChanged();
                 if (hadOne) {
-                    List.copyOf(node.names.values()).forEach(SharedName::sessionEnded);
+                    List.copyOf(node.names.values()).forEach(ClusterQueue::sessionEnded);
                 }
             }
         });
@@ -111,7 +111,7 @@ public final class ClusterTable implements LockTable {
 
     private void woken(String key, @Nullable StoreRecord record) {
         node.locked(() -> {
-            SharedName name = key.startsWith(Queues.KEY_PREFIX) ? node.names.get(Queues.nameOf(key)) : null;
+            ClusterQueue name = key.startsWith(Queues.KEY_PREFIX) ? node.names.get(Queues.nameOf(key)) : null;
             if (name != null && record != null) {
                 name.heard(record);
             } else if (name != null) {
@@ -162,8 +162,8 @@ public final class ClusterTable implements LockTable {
         }
         lookedAt = now;
         boolean lasting = now - workedAt >= node.timing.longPatience();
-        for (SharedName name : node.names.values()) {
-            for (SharedTicket ticket : name.own.all()) {
+        for (ClusterQueue name : node.names.values()) {
+            for (ClusterTicket ticket : name.own.all()) {
                 if (ticket.token() == 0
                         && (lasting || ticket.isTry())
                         && ticket.hold().age() >= Timing.SHORT_PATIENCE) {
@@ -177,17 +177,17 @@ public final class ClusterTable implements LockTable {
 
     @Override
     public Ticket newTicket(Hold hold, String name) {
-        return new SharedTicket(hold, name);
+        return new ClusterTicket(hold, name);
     }
 
     @Override
     public Admission enqueue(Ticket ticket) {
-        return node.compute(() -> node.named(ticket.name()).enqueue((SharedTicket) ticket));
+        return node.compute(() -> node.named(ticket.name()).enqueue((ClusterTicket) ticket));
     }
 
     @Override
     public @Nullable CompletableFuture<Void> remove(Ticket ticket) {
-        SharedTicket shared = (SharedTicket) ticket;
+        ClusterTicket shared = (ClusterTicket) ticket;
         node.locked(() -> {
             if (shared.queue != null) {
                 shared.queue.remove(shared);
@@ -199,14 +199,14 @@ public final class ClusterTable implements LockTable {
     @Override
     public List<? extends Ticket> holders(String name) {
         synchronized (node) {
-            SharedName queue = node.names.get(name);
+            ClusterQueue queue = node.names.get(name);
             return queue == null ? List.of() : queue.own.holders();
         }
     }
 
     @Override
     public boolean isBlocked(Ticket ticket) {
-        SharedTicket shared = (SharedTicket) ticket;
+        ClusterTicket shared = (ClusterTicket) ticket;
         synchronized (node) {
             return shared.queue != null && shared.queue.isBlocked(shared);
         }
@@ -224,7 +224,7 @@ public final class ClusterTable implements LockTable {
     @Override
     public Summary summary(String name) {
         synchronized (node) {
-            SharedName queue = node.names.get(name);
+            ClusterQueue queue = node.names.get(name);
             return queue == null ? new Summary(List.of(), 0) : queue.summary();
         }
     }

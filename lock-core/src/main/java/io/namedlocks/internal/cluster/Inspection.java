@@ -4,8 +4,8 @@ import io.namedlocks.LockInfo;
 import io.namedlocks.internal.engine.Futures;
 import io.namedlocks.internal.engine.NameState;
 import io.namedlocks.internal.engine.Names;
+import io.namedlocks.internal.engine.Records;
 import io.namedlocks.internal.engine.Ticket;
-import io.namedlocks.internal.records.Records;
 import io.namedlocks.store.Edit;
 import io.namedlocks.store.Entry;
 import io.namedlocks.store.StoreRecord;
@@ -54,7 +54,7 @@ final class Inspection {
     /** Adds the waiters for which the record had no room. Those of other nodes can't be seen. */
     private NameState withUnsent(NameState stored) {
         synchronized (node) {
-            SharedName name = node.names.get(stored.name());
+            ClusterQueue name = node.names.get(stored.name());
             if (name == null || name.own.unsent().isEmpty()) {
                 return stored;
             }

@@ -1,6 +1,6 @@
 package io.namedlocks.internal.cluster;
 
-import io.namedlocks.internal.records.Base64Text;
+import io.namedlocks.internal.engine.Base64Text;
 import io.namedlocks.internal.time.Scheduler;
 import io.namedlocks.store.LockStore;
 import java.lang.System.Logger.Level;
@@ -26,7 +26,7 @@ final class Node {
     final Timing timing;
     final Scheduler scheduler;
     final String encodedName;
-    final Map<String, SharedName> names = new HashMap<>();
+    final Map<String, ClusterQueue> names = new HashMap<>();
     final Writer writer;
     final Poller poller;
 
@@ -102,7 +102,7 @@ final class Node {
         return under.id + '_' + Long.toString(++entries, Character.MAX_RADIX);
     }
 
-    SharedName named(String name) {
-        return names.computeIfAbsent(name, absent -> new SharedName(this, absent));
+    ClusterQueue named(String name) {
+        return names.computeIfAbsent(name, absent -> new ClusterQueue(this, absent));
     }
 }

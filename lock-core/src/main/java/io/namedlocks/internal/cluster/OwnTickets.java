@@ -1,7 +1,7 @@
 package io.namedlocks.internal.cluster;
 
 import io.namedlocks.LockMode;
-import io.namedlocks.internal.cluster.SharedTicket.Stage;
+import io.namedlocks.internal.cluster.ClusterTicket.Stage;
 import io.namedlocks.internal.engine.GrantRule;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -19,10 +19,10 @@ final class OwnTickets {
     /** The most waiters that this node keeps in a record. The rest wait here, so that writes stay small. */
     private static final int WINDOW = 64;
 
-    private final Set<SharedTicket> unsent = new LinkedHashSet<>(2);
+    private final Set<ClusterTicket> unsent = new LinkedHashSet<>(2);
 
     /** The sent, placed and granted tickets, by entry id, in the order of sending. */
-    private final Map<String, SharedTicket> sent = new LinkedHashMap<>(2);
+    private final Map<String, ClusterTicket> sent = new LinkedHashMap<>(2);
 
     private int granted;
     private int placed;
@@ -31,25 +31,25 @@ final class OwnTickets {
     /** How many of the unsent tickets are thieves or "if available", which never wait for room in the window. */
     private int urgent;
 
-    void add(SharedTicket ticket) {
+    void add(ClusterTicket ticket) {
         unsent.add(ticket);
         move(ticket, Stage.UNSENT);
     }
 
-    void remove(SharedTicket ticket) {
+    void remove(ClusterTicket ticket) {
         if (!unsent.remove(ticket)) {
             sent.remove(ticket.id);
         }
         move(ticket, Stage.OUTSIDE);
     }
 
-    void move(SharedTicket ticket, Stage to) {
+    void move(ClusterTicket ticket, Stage to) {
         count(ticket, -1);
         ticket.stage = to;
         count(ticket, 1);
     }
 
-    private void count(SharedTicket ticket, int step) {
+    private void count(ClusterTicket ticket, int step) {
         if (ticket.stage == Stage.GRANTED) {
             granted += step;
             heldMode = granted == 0 ? null : ticket.mode();
@@ -65,14 +65,14 @@ final class OwnTickets {
      * An "if available" ticket goes only when all before it are answered, and holds back all behind it until it is.
      */
     void send(Supplier<String> newIds) {
-        for (SharedTicket ticket : urgent()) {
+        for (ClusterTicket ticket : urgent()) {
             if (ticket.isThief()) {
                 send(ticket, newIds);
             }
         }
         boolean more = attempt() == null;
         while (more && hasRoomForUnsent()) {
-            SharedTicket next = unsent.iterator().next();
+            ClusterTicket next = unsent.iterator().next();
             more = !next.isTry();
             if (more || unanswered() == 0) {
                 send(next, newIds);
@@ -80,7 +80,7 @@ final class OwnTickets {
         }
     }
 
-    private void send(SharedTicket ticket, Supplier<String> newIds) {
+    private void send(ClusterTicket ticket, Supplier<String> newIds) {
         unsent.remove(ticket);
         move(ticket, Stage.SENT);
         ticket.id = newIds.get();
@@ -104,18 +104,18 @@ final class OwnTickets {
 
     /** The "if available" ticket that has been sent and not yet decided. */
     @Nullable
-    SharedTicket attempt() {
+    ClusterTicket attempt() {
         return unanswered() == 0 ? null : find(ticket -> ticket.stage == Stage.SENT && ticket.isTry());
     }
 
     /** A thief that is in the record but has not been put at its head. */
     @Nullable
-    SharedTicket thief() {
+    ClusterTicket thief() {
         return placed == 0 ? null : find(ticket -> ticket.stage == Stage.PLACED && ticket.isThief() && !ticket.jumped);
     }
 
-    private @Nullable SharedTicket find(Predicate<SharedTicket> wanted) {
-        for (SharedTicket ticket : sent.values()) {
+    private @Nullable ClusterTicket find(Predicate<ClusterTicket> wanted) {
+        for (ClusterTicket ticket : sent.values()) {
             if (wanted.test(ticket)) {
                 return ticket;
             }
@@ -124,7 +124,7 @@ final class OwnTickets {
     }
 
     /** A copy of the unsent thieves and "if available" tickets. */
-    List<SharedTicket> urgent() {
+    List<ClusterTicket> urgent() {
         return urgent == 0
                 ? List.of()
                 : unsent.stream()
@@ -133,26 +133,26 @@ final class OwnTickets {
     }
 
     @Nullable
-    SharedTicket byId(String id) {
+    ClusterTicket byId(String id) {
         return sent.get(id);
     }
 
-    Collection<SharedTicket> sent() {
+    Collection<ClusterTicket> sent() {
         return sent.values();
     }
 
-    Collection<SharedTicket> unsent() {
+    Collection<ClusterTicket> unsent() {
         return unsent;
     }
 
     /** A copy of all tickets, in this node's order. */
-    List<SharedTicket> all() {
-        List<SharedTicket> all = new ArrayList<>(sent.values());
+    List<ClusterTicket> all() {
+        List<ClusterTicket> all = new ArrayList<>(sent.values());
         all.addAll(unsent);
         return all;
     }
 
-    List<SharedTicket> holders() {
+    List<ClusterTicket> holders() {
         return sent.values().stream()
                 .filter(ticket -> ticket.stage == Stage.GRANTED)
                 .toList();

@@ -2,7 +2,7 @@ package io.namedlocks.internal.cluster;
 
 import io.namedlocks.LockInfo;
 import io.namedlocks.LockMode;
-import io.namedlocks.internal.records.Base64Text;
+import io.namedlocks.internal.engine.Base64Text;
 import io.namedlocks.store.Entry;
 import io.namedlocks.store.StoreRecord;
 import java.time.Instant;

@@ -21,7 +21,7 @@ final class Poller {
     private final Node node;
 
     /** When each awaited name is next read. The least recently planned come first. */
-    private final Map<SharedName, Long> plan = new LinkedHashMap<>();
+    private final Map<ClusterQueue, Long> plan = new LinkedHashMap<>();
 
     private boolean reading;
     private @Nullable Future<?> timer;
@@ -37,7 +37,7 @@ final class Poller {
      * @param turnsAhead how many other nodes' turns come before this node's next; 0 if this node holds the name
      * @param unchangedSince when the record was last seen to change
      */
-    void watch(SharedName name, int turnsAhead, long unchangedSince) {
+    void watch(ClusterQueue name, int turnsAhead, long unchangedSince) {
         long now = node.scheduler.nanoTime();
         long delay = Timing.REREAD;
         if (turnsAhead > 0 && !node.store.deliversWakeUps()) {
@@ -49,7 +49,7 @@ final class Poller {
         plan.put(name, now + delay);
     }
 
-    void forget(SharedName name) {
+    void forget(ClusterQueue name) {
         plan.remove(name);
     }
 
@@ -75,8 +75,8 @@ final class Poller {
         }
         long now = node.scheduler.nanoTime();
         long soonest = Timing.TICK;
-        List<SharedName> names = new ArrayList<>();
-        for (Map.Entry<SharedName, Long> planned : plan.entrySet()) {
+        List<ClusterQueue> names = new ArrayList<>();
+        for (Map.Entry<ClusterQueue, Long> planned : plan.entrySet()) {
             long delay = planned.getValue() - now;
             if (delay > 0) {
                 soonest = Math.min(soonest, delay);
@@ -92,12 +92,12 @@ final class Poller {
         }
     }
 
-    private void read(List<SharedName> names) {
+    private void read(List<ClusterQueue> names) {
         var unused = node.calls
                 .limited(
                         node.scheduler,
                         () -> node.store.read(
-                                names.stream().map(SharedName::key).toList()))
+                                names.stream().map(ClusterQueue::key).toList()))
                 .whenComplete((reply, failure) -> node.locked(() -> {
                     reading = false;
                     if (reply != null) {

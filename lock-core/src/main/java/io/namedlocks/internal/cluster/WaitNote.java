@@ -1,7 +1,7 @@
 package io.namedlocks.internal.cluster;
 
 import io.namedlocks.DeadlockException;
-import io.namedlocks.internal.records.Base64Text;
+import io.namedlocks.internal.engine.Base64Text;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

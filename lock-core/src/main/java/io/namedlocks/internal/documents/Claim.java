@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param overPersistent whether it stands in for the renewal of a persistent lock, which only the store can unlock
  * @param guard keeps renewals and unlocks away from a promotion; the same for each renewal of a claim
  */
-record Claim(Wish wish, Checkout checkout, long renewedAt, boolean overPersistent, ReentrantLock guard) {
-    static Claim of(Wish asked, @Nullable Checkout known, Scheduler clock) {
+record Claim(CheckoutRequest wish, Checkout checkout, long renewedAt, boolean overPersistent, ReentrantLock guard) {
+    static Claim of(CheckoutRequest asked, @Nullable Checkout known, Scheduler clock) {
         return of(
                 asked,
                 asked.check(),
@@ -25,19 +25,19 @@ record Claim(Wish wish, Checkout checkout, long renewedAt, boolean overPersisten
                 clock);
     }
 
-    Claim renewed(Wish asked, Scheduler clock) {
+    Claim renewed(CheckoutRequest asked, Scheduler clock) {
         VersionCheck check = asked.check() != null ? asked.check() : wish.check();
         return of(wish, check, asked.grant(checkout, clock.currentTimeMillis()), overPersistent, guard, clock);
     }
 
     private static Claim of(
-            Wish first,
+            CheckoutRequest first,
             @Nullable VersionCheck check,
             Checkout granted,
             boolean overPersistent,
             ReentrantLock guard,
             Scheduler clock) {
-        Wish wish = new Wish(
+        CheckoutRequest wish = new CheckoutRequest(
                 first.id(),
                 first.user(),
                 first.checkoutId(),

@@ -28,9 +28,9 @@ final class Claims {
     private final AtomicBoolean promoting = new AtomicBoolean();
     private final Engine engine;
     private final DocumentRecords records;
-    private final Audience audience;
+    private final DocumentListeners audience;
 
-    Claims(Engine engine, DocumentRecords records, Audience audience) {
+    Claims(Engine engine, DocumentRecords records, DocumentListeners audience) {
         this.engine = engine;
         this.records = records;
         this.audience = audience;
@@ -43,7 +43,7 @@ final class Claims {
     }
 
     /** Makes or renews a claim, unless the document is known to be somebody else's. */
-    Answer claim(Wish wish) {
+    Answer claim(CheckoutRequest wish) {
         while (true) {
             Checkout known = records.known.of(wish.id());
             if (known != null && !wish.owns(known)) {
@@ -66,7 +66,7 @@ final class Claims {
         }
     }
 
-    private Answer renew(Claim claim, Wish wish) {
+    private Answer renew(Claim claim, CheckoutRequest wish) {
         if (!wish.owns(claim.checkout())) {
             return Answer.refused(claim.lock());
         }
@@ -103,7 +103,7 @@ final class Claims {
 
     private DocumentLockEvent promote(Claim claim) {
         try {
-            Answer answer = Taking.take(records, claim.wish());
+            Answer answer = CheckoutAttempt.take(records, claim.wish());
             return answer.acquired()
                     ? new DocumentLockEvent.Promoted(answer.lock())
                     : new DocumentLockEvent.Conflict(claim.lock(), answer.lock(), null);
@@ -150,7 +150,7 @@ final class Claims {
         try {
             claims.keySet().forEach(this::settle);
         } catch (LockStoreException away) {
-            Audience.LOG.log(Level.DEBUG, "Provisional locks can't be promoted yet", away);
+            DocumentListeners.LOG.log(Level.DEBUG, "Provisional locks can't be promoted yet", away);
         }
     }
 

@@ -19,7 +19,7 @@ import io.namedlocks.documents.ProvisionalLockException;
 import io.namedlocks.documents.VersionCheck;
 import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.internal.engine.Names;
-import io.namedlocks.internal.records.Records;
+import io.namedlocks.internal.engine.Records;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A registry's document locks: checks the arguments, chooses between the store and a claim, and counts the outcome. */
 public final class DefaultDocumentLocks implements DocumentLocks {
-    private final Audience audience = new Audience();
+    private final DocumentListeners audience = new DocumentListeners();
     private final Engine engine;
     private final DocumentRecords records;
     private final Saves saves;
@@ -54,11 +54,11 @@ public final class DefaultDocumentLocks implements DocumentLocks {
 
     @Override
     public DocumentLockResult lock(String id, LockUser user, DocumentLockOptions options) {
-        Wish wish = wish(id, user, options);
+        CheckoutRequest wish = wish(id, user, options);
         return answered(() -> {
             try {
                 claims.settle(id);
-                return Taking.take(records, wish);
+                return CheckoutAttempt.take(records, wish);
             } catch (LockStoreException failure) {
                 if (options.isProvisionalOk() && DocumentRecords.isOutage(failure)) {
                     return claims.claim(wish);
@@ -70,7 +70,7 @@ public final class DefaultDocumentLocks implements DocumentLocks {
 
     @Override
     public DocumentLockResult lockProvisional(String id, LockUser user, DocumentLockOptions options) {
-        Wish wish = wish(id, user, options);
+        CheckoutRequest wish = wish(id, user, options);
         return answered(() -> {
             Optional<DocumentLock> stored = Optional.empty();
             try {
@@ -87,10 +87,10 @@ public final class DefaultDocumentLocks implements DocumentLocks {
         });
     }
 
-    private Wish wish(String id, LockUser user, DocumentLockOptions options) {
+    private CheckoutRequest wish(String id, LockUser user, DocumentLockOptions options) {
         admit(id, user);
         checkTakingRequests();
-        return Wish.of(id, user, Objects.requireNonNull(options, "options"), defaultTerm);
+        return CheckoutRequest.of(id, user, Objects.requireNonNull(options, "options"), defaultTerm);
     }
 
     private DocumentLockResult answered(Supplier<Answer> request) {

@@ -7,7 +7,7 @@ import io.namedlocks.documents.LockHolder;
 import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.internal.engine.Futures;
 import io.namedlocks.internal.engine.Names;
-import io.namedlocks.internal.records.Records;
+import io.namedlocks.internal.engine.Records;
 import io.namedlocks.store.Edit;
 import io.namedlocks.store.Entry;
 import io.namedlocks.store.ReadReply;
@@ -64,7 +64,7 @@ final class DocumentRecords {
      * Edits a record that is still as it was read, and returns whether the edit was made. False may also mean that an
      * earlier copy of an edit without puts was made, or one whose puts are gone again. After a failure it is in doubt.
      */
-    boolean swap(DocumentState read, List<String> removals, List<Mark> puts) {
+    boolean swap(DocumentState read, List<String> removals, List<DocumentEntry> puts) {
         List<Entry> entries =
                 puts.stream().map(mark -> mark.toEntry(read.now())).toList();
         Edit edit = new Edit(KEY_PREFIX + read.id(), read.version(), removals, entries, List.of());
@@ -84,7 +84,7 @@ final class DocumentRecords {
     }
 
     /** Runs a task once the store answers, if an edit that was in doubt turns out to have put this mark. */
-    void ifItLanded(String id, Mark mark, Runnable task) {
+    void ifItLanded(String id, DocumentEntry mark, Runnable task) {
         // An edit, because its answer rules out that an earlier one lands later. That of a read would not.
         var unused = insist(id, List.of("none"), record -> {
             if (record.entries().stream().anyMatch(entry -> entry.id().equals(mark.id()))) {

@@ -8,7 +8,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A document's record as it was read, with the store's clock at that moment. */
-record DocumentState(String id, long version, long now, List<Mark> marks) {
+record DocumentState(String id, long version, long now, List<DocumentEntry> marks) {
     static DocumentState of(String id, StoreRecord record, long now) {
         if (!record.readable()) {
             throw new UnknownFormatException(id, null);
@@ -18,7 +18,7 @@ record DocumentState(String id, long version, long now, List<Mark> marks) {
                     id,
                     record.version(),
                     now,
-                    record.entries().stream().map(Mark::of).toList());
+                    record.entries().stream().map(DocumentEntry::of).toList());
         } catch (IllegalArgumentException e) {
             throw new UnknownFormatException(id, e);
         }
@@ -26,10 +26,11 @@ record DocumentState(String id, long version, long now, List<Mark> marks) {
 
     /** The mark that says who has the document; null if it is free. A save keeps up a lock that has expired. */
     @Nullable
-    Mark current() {
-        return first(mark -> mark.kind() == Mark.Kind.LOCK && !mark.checkout().hasExpired(now))
-                .or(() -> first(mark -> mark.kind() == Mark.Kind.CHECKING))
-                .or(() -> first(Mark::isSave))
+    DocumentEntry current() {
+        return first(mark -> mark.kind() == DocumentEntry.Kind.LOCK
+                        && !mark.checkout().hasExpired(now))
+                .or(() -> first(mark -> mark.kind() == DocumentEntry.Kind.CHECKING))
+                .or(() -> first(DocumentEntry::isSave))
                 .orElse(null);
     }
 
@@ -37,15 +38,15 @@ record DocumentState(String id, long version, long now, List<Mark> marks) {
         return Optional.ofNullable(current()).map(mark -> mark.checkout().persistent(id));
     }
 
-    Optional<Mark> first(Predicate<Mark> test) {
+    Optional<DocumentEntry> first(Predicate<DocumentEntry> test) {
         return marks.stream().filter(test).findFirst();
     }
 
-    List<String> ids(Predicate<Mark> test) {
-        return marks.stream().filter(test).map(Mark::id).toList();
+    List<String> ids(Predicate<DocumentEntry> test) {
+        return marks.stream().filter(test).map(DocumentEntry::id).toList();
     }
 
-    DocumentState without(Predicate<Mark> test) {
+    DocumentState without(Predicate<DocumentEntry> test) {
         return new DocumentState(
                 id, version, now, marks.stream().filter(test.negate()).toList());
     }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class KnownLocks {
     private static final int MAX_KNOWN = 10_000;
 
-    private record Sighting(Mark mark, long storeMillis, long nanos) {}
+    private record Sighting(DocumentEntry mark, long storeMillis, long nanos) {}
 
     private final Map<String, Sighting> sightings = new LinkedHashMap<>();
     private final Scheduler clock;
@@ -21,9 +21,9 @@ final class KnownLocks {
     }
 
     synchronized void note(DocumentState state) {
-        Mark current = state.current();
+        DocumentEntry current = state.current();
         sightings.remove(state.id());
-        if (current != null && current.kind() == Mark.Kind.LOCK) {
+        if (current != null && current.kind() == DocumentEntry.Kind.LOCK) {
             sightings.put(state.id(), new Sighting(current, state.now(), clock.nanoTime()));
             if (sightings.size() > MAX_KNOWN) {
                 sightings.remove(sightings.keySet().iterator().next());

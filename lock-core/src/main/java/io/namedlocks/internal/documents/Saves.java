@@ -21,8 +21,8 @@ final class Saves {
     <T extends @Nullable Object, E extends Throwable> T write(
             String id, LockUser user, @Nullable VersionCheck check, DocumentSave<T, E> save) throws E {
         heldBy(user, records.read(id)); // A stranger neither waits for the gate nor keeps it for a transaction.
-        return Gate.request(engine, id, user).call(hold -> {
-            Gate gate = new Gate(records, id, hold);
+        return SaveLock.request(engine, id, user).call(hold -> {
+            SaveLock gate = new SaveLock(records, id, hold);
             Checkout checkout = mark(gate, user);
             if (check != null) {
                 check.verify(id);
@@ -32,10 +32,11 @@ final class Saves {
         });
     }
 
-    private Checkout mark(Gate gate, LockUser user) {
+    private Checkout mark(SaveLock gate, LockUser user) {
         while (true) {
             DocumentState state = gate.read();
-            Mark mark = new Mark(gate.markId(), Mark.Kind.SAVING, heldBy(user, state.without(gate::isLeftOver)));
+            DocumentEntry mark = new DocumentEntry(
+                    gate.markId(), DocumentEntry.Kind.SAVING, heldBy(user, state.without(gate::isLeftOver)));
             gate.unmarkAtEnd();
             if (state.marks().contains(mark) || records.swap(state, state.ids(gate::isLeftOver), List.of(mark))) {
                 return mark.checkout();
@@ -44,14 +45,14 @@ final class Saves {
     }
 
     private static Checkout heldBy(LockUser user, DocumentState state) {
-        Mark current = state.current();
+        DocumentEntry current = state.current();
         if (current == null) {
             throw new NotHolderException(state.id(), user, null);
         }
         if (!current.checkout().isHeldBy(user)) {
             throw new NotHolderException(state.id(), user, current.checkout().persistent(state.id()));
         }
-        if (current.kind() != Mark.Kind.LOCK && current.kind() != Mark.Kind.SAVING) {
+        if (current.kind() != DocumentEntry.Kind.LOCK && current.kind() != DocumentEntry.Kind.SAVING) {
             throw new NotHolderException(state.id(), user, null);
         }
         return current.checkout();

@@ -17,14 +17,14 @@ import java.util.stream.Stream;
 final class Unlocking {
     private final Engine engine;
     private final DocumentRecords records;
-    private final Audience audience;
+    private final DocumentListeners audience;
     private final String id;
     private final LockUser user;
 
     /** What this call has done so far. */
     private Outcome outcome = Outcome.FREE;
 
-    Unlocking(Engine engine, DocumentRecords records, Audience audience, String id, LockUser user) {
+    Unlocking(Engine engine, DocumentRecords records, DocumentListeners audience, String id, LockUser user) {
         this.engine = engine;
         this.records = records;
         this.audience = audience;
@@ -42,7 +42,7 @@ final class Unlocking {
 
     Outcome run() {
         DocumentState state = records.read(id);
-        Mark current = state.current();
+        DocumentEntry current = state.current();
         if (current == null) {
             return Outcome.FREE;
         }
@@ -53,9 +53,9 @@ final class Unlocking {
         }
         try {
             for (; isStill(target, state); state = records.read(id)) {
-                if (state.first(Mark::isSave).isPresent()) {
-                    Gate.request(engine, id, user)
-                            .run(hold -> endAtGate(new Gate(records, id, hold), target, breaking));
+                if (state.first(DocumentEntry::isSave).isPresent()) {
+                    SaveLock.request(engine, id, user)
+                            .run(hold -> endAtGate(new SaveLock(records, id, hold), target, breaking));
                     break;
                 }
                 if (end(state, target, breaking, List.of())) {
@@ -71,17 +71,17 @@ final class Unlocking {
     }
 
     private static boolean isStill(Checkout target, DocumentState state) {
-        Mark current = state.current();
+        DocumentEntry current = state.current();
         return current != null
-                && current.kind() != Mark.Kind.LAST_SAVE
+                && current.kind() != DocumentEntry.Kind.LAST_SAVE
                 && current.checkout().id().equals(target.id());
     }
 
     /** A save of this very turn has yet to commit, so its mark stays and keeps others out until then. */
-    private void endAtGate(Gate gate, Checkout target, boolean breaking) {
+    private void endAtGate(SaveLock gate, Checkout target, boolean breaking) {
         for (DocumentState state = gate.read(); isStill(target, state); state = gate.read()) {
-            List<Mark> last = state.first(mark -> mark.id().equals(gate.markId())).stream()
-                    .map(own -> new Mark(own.id(), Mark.Kind.LAST_SAVE, own.checkout()))
+            List<DocumentEntry> last = state.first(mark -> mark.id().equals(gate.markId())).stream()
+                    .map(own -> new DocumentEntry(own.id(), DocumentEntry.Kind.LAST_SAVE, own.checkout()))
                     .toList();
             if (end(state, target, breaking, last)) {
                 return;
@@ -89,12 +89,12 @@ final class Unlocking {
         }
     }
 
-    private boolean end(DocumentState state, Checkout target, boolean breaking, List<Mark> kept) {
+    private boolean end(DocumentState state, Checkout target, boolean breaking, List<DocumentEntry> kept) {
         List<String> removals = state.ids(mark -> mark.isLock() || mark.isSave());
         if (!breaking) {
             return records.swap(state, removals, kept);
         }
-        Mark receipt = Mark.fresh(Mark.Kind.RECEIPT, target);
+        DocumentEntry receipt = DocumentEntry.fresh(DocumentEntry.Kind.RECEIPT, target);
         try {
             if (!records.swap(
                     state,

@@ -1,4 +1,4 @@
-/** Lasting leaders, each the holder of a reserved lock. */
+/** Lasting leaders and leader rounds, each the holder of a reserved lock. */
 @NullMarked
 package io.namedlocks.internal.leaders;
 

@@ -1,6 +1,6 @@
 package io.namedlocks.internal.memory;
 
-import io.namedlocks.internal.records.Records;
+import io.namedlocks.internal.engine.Records;
 import io.namedlocks.internal.time.Scheduler;
 import io.namedlocks.store.Edit;
 import io.namedlocks.store.Entry;

@@ -10,9 +10,9 @@ import java.util.regex.Pattern;
 
 /** Turns what Lettuce, Redis and the scripts say into a cause and, where the set-up is at fault, a mend. */
 final class Failures {
-    private record Known(Pattern sign, String problem, String mend) {
-        Known(String sign, String problem, String mend) {
-            this(Pattern.compile(sign), problem, mend);
+    private record Known(Pattern sign, String problem, String action) {
+        Known(String sign, String problem, String action) {
+            this(Pattern.compile(sign), problem, action);
         }
     }
 
@@ -63,7 +63,7 @@ final class Failures {
             String message = describe(each);
             for (Known known : KNOWN) {
                 if (known.sign().matcher(message).find()) {
-                    return new StoreSetupException(known.problem() + " (" + message + ").", known.mend(), cause);
+                    return new StoreSetupException(known.problem() + " (" + message + ").", known.action(), cause);
                 }
             }
             if (said.indexOf(message) < 0) {

@@ -114,7 +114,7 @@ abstract class FaultCases extends JdbcFixture {
                 .until(() -> locks.request("asked").timeout(LEASE).call(HeldLock::isHeld));
     }
 
-    private static void assertOutage(NamedLockRegistry locks, Runnable fault, Runnable mend) {
+    private static void assertOutage(NamedLockRegistry locks, Runnable fault, Runnable repair) {
         LockRequest request = locks.request("asked").timeout(Duration.ofSeconds(1));
         HeldLock held = done(locks.request("held").acquireAsync());
 
@@ -124,7 +124,7 @@ abstract class FaultCases extends JdbcFixture {
         assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(Duration.ofSeconds(3));
         assertThatThrownBy(request::acquireIfAvailable).isInstanceOf(LockStoreException.class);
         done(held.lost());
-        mend.run();
+        repair.run();
 
         soon().ignoreException(LockStoreException.class)
                 .until(() -> locks.request("held").call(lock -> lock.token() > held.token()));

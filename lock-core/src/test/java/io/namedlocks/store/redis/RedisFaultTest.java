@@ -152,7 +152,7 @@ class RedisFaultTest extends RedisFixture {
         assertThat(StoreNode.get(swallowed).records()).hasSize(1);
     }
 
-    private void failsAndRecovers(String uri, Runnable fault, Runnable mend) {
+    private void failsAndRecovers(String uri, Runnable fault, Runnable repair) {
         NamedLockRegistry locks = registry(TestRedis.store(uri), LEASE);
         long token = locks.request("k").call(HeldLock::token);
         fault.run();
@@ -164,7 +164,7 @@ class RedisFaultTest extends RedisFixture {
         assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(Duration.ofMillis(2500));
         assertThatThrownBy(() -> locks.request("k").runIfAvailable(lock -> {})).isInstanceOf(LockStoreException.class);
 
-        mend.run();
+        repair.run();
         soon().ignoreExceptions().until(() -> locks.request("k").call(HeldLock::token) > token);
         soon().ignoreExceptions().until(() -> locks.query().held().isEmpty());
     }

@@ -2,8 +2,8 @@ package io.namedlocks.spring.autoconfigure;
 
 import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.spring.checks.PreLaunchChecks;
-import io.namedlocks.spring.internal.actuator.NamedLocksEndpoint;
-import io.namedlocks.spring.internal.actuator.NamedLocksHealthIndicator;
+import io.namedlocks.spring.internal.observe.NamedLocksEndpoint;
+import io.namedlocks.spring.internal.observe.NamedLocksHealthIndicator;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;

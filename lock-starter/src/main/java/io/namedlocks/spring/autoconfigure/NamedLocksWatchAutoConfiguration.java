@@ -1,8 +1,8 @@
 package io.namedlocks.spring.autoconfigure;
 
 import io.namedlocks.spring.NamedLocksProperties;
-import io.namedlocks.spring.internal.checks.DeclaredLockChecks;
 import io.namedlocks.spring.internal.declared.LockCatalog;
+import io.namedlocks.spring.internal.observe.DeclaredLockChecks;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;

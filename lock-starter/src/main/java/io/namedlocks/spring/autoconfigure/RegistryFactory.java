@@ -4,9 +4,9 @@ import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.internal.engine.Names;
 import io.namedlocks.spring.NamedLocksProperties;
 import io.namedlocks.spring.NamedLocksProperties.Store;
-import io.namedlocks.spring.internal.Engines;
-import io.namedlocks.spring.internal.SetupException;
+import io.namedlocks.spring.internal.declared.Engines;
 import io.namedlocks.store.LockStore;
+import io.namedlocks.store.StoreSetupException;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Objects;
@@ -44,7 +44,7 @@ final class RegistryFactory {
         }
         String storeName = chosen == null ? store.name() : nameOf(chosen);
         if (!StringUtils.hasLength(properties.namespace())) {
-            throw new SetupException(
+            throw new StoreSetupException(
                     "Named locks use the " + storeName + " store, but named-locks.namespace is not set.",
                     "Set named-locks.namespace, to the same value in all applications that must exclude each other.");
         }
@@ -74,7 +74,7 @@ final class RegistryFactory {
         String built = store == null ? nameOf(Store.MEMORY) : store.name();
         if (Stream.of(Store.values())
                 .anyMatch(other -> other != chosen && nameOf(other).equals(built))) {
-            throw new SetupException(
+            throw new StoreSetupException(
                     "named-locks.store is " + nameOf(chosen) + ", but Spring AOT built the application for " + built
                             + ".",
                     "Give named-locks.store the same value when the application is built as when it runs.");
@@ -86,7 +86,7 @@ final class RegistryFactory {
             return;
         }
         if (chosen != null) {
-            throw new SetupException(
+            throw new StoreSetupException(
                     "named-locks.store is " + nameOf(chosen) + ", but the application has nothing to connect with.",
                     chosen == Store.REDIS
                             ? "Add spring-boot-starter-data-redis, and set spring.data.redis.* to the server."
@@ -94,7 +94,7 @@ final class RegistryFactory {
         }
         CloudPlatform platform = CloudPlatform.getActive(environment);
         if (platform != null && platform != CloudPlatform.NONE) {
-            throw new SetupException(
+            throw new StoreSetupException(
                     "named-locks.store is not set, and the application runs on " + platform + ", where it is likely to"
                             + " have several instances. The default store would lock within each JVM only.",
                     "Set named-locks.store to redis or jdbc, or to memory if one JVM is all that the locks must cover.");
@@ -107,7 +107,7 @@ final class RegistryFactory {
                 setter.accept(Objects.requireNonNull(value));
             }
         } catch (IllegalArgumentException failure) {
-            throw new SetupException(
+            throw new StoreSetupException(
                     "named-locks." + property + " is not valid: " + failure.getMessage() + ".",
                     "Correct named-locks." + property + "."
                             + (value instanceof Duration

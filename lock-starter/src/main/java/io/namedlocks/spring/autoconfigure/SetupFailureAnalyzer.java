@@ -1,6 +1,5 @@
 package io.namedlocks.spring.autoconfigure;
 
-import io.namedlocks.spring.internal.SetupException;
 import io.namedlocks.store.StoreSetupException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.diagnostics.FailureAnalysis;
@@ -8,16 +7,14 @@ import org.springframework.boot.diagnostics.FailureAnalyzer;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
 
-/** Reports a bad declaration, setting or store as a problem and its mend, in place of a stack trace. */
+/** Reports a bad declaration, setting or store as a problem and its fix, in place of a stack trace. */
 @Order(Ordered.HIGHEST_PRECEDENCE)
 final class SetupFailureAnalyzer implements FailureAnalyzer {
     @Override
     public @Nullable FailureAnalysis analyze(Throwable failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-            if (cause instanceof SetupException setup) {
-                return new FailureAnalysis(setup.problem(), setup.mend(), setup);
-            } else if (cause instanceof StoreSetupException setup) {
-                return new FailureAnalysis(setup.problem(), setup.mend(), setup);
+            if (cause instanceof StoreSetupException setup) {
+                return new FailureAnalysis(setup.problem(), setup.action(), setup);
             }
         }
         return null;

@@ -32,7 +32,8 @@ public final class LockUsers {
         this(breakAuthority, () -> SecurityContextHolder.getContext().getAuthentication());
     }
 
-    LockUsers(String breakAuthority, Supplier<@Nullable Authentication> authentications) {
+    /** As {@link #LockUsers(String)}, with the source of the current authentication. */
+    public LockUsers(String breakAuthority, Supplier<@Nullable Authentication> authentications) {
         this.breakAuthority = breakAuthority;
         this.authentications = authentications;
     }

@@ -1,4 +1,4 @@
-/** Provides the store for {@code named-locks.store=jdbc}. */
+/** The mark for the data source of the JDBC store. */
 @NullMarked
 package io.namedlocks.spring.jdbc;
 

@@ -9,7 +9,7 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 final class Analyses {
     private Analyses() {}
 
-    static void assertFails(ApplicationContextRunner app, String mend, String... problem) {
+    static void assertFails(ApplicationContextRunner app, String action, String... problem) {
         app.run(context -> {
             assertThat(context).hasFailed();
             FailureAnalysis analysis = new SetupFailureAnalyzer().analyze(context.getStartupFailure());
@@ -17,7 +17,7 @@ final class Analyses {
                     .as("analysis of %s", context.getStartupFailure())
                     .isNotNull();
             assertThat(analysis.getDescription()).contains(problem);
-            assertThat(analysis.getAction()).contains(mend);
+            assertThat(analysis.getAction()).contains(action);
         });
     }
 }

@@ -32,7 +32,7 @@ import org.springframework.transaction.annotation.Transactional;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Each of these beans stops the start-up, with an analysis that names its method {@code work} and the mend. */
+/** Each of these beans stops the start-up, with an analysis that names its method {@code work} and the fix. */
 @SuppressWarnings("unused") // the methods are there to be refused
 class BadDeclarationsTest {
     static class Unparsable {
@@ -253,8 +253,8 @@ class BadDeclarationsTest {
 
     @ParameterizedTest(name = "{0}")
     @MethodSource("mistakes")
-    void stopsTheStartUp(Class<?> bean, String problem, String mend) {
-        Analyses.assertFails(Apps.runner(bean), mend, ".work(", problem);
+    void stopsTheStartUp(Class<?> bean, String problem, String action) {
+        Analyses.assertFails(Apps.runner(bean), action, ".work(", problem);
     }
 
     @Test

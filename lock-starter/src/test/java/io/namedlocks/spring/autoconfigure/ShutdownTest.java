@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import io.namedlocks.LockAbortedException;
 import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.spring.NamedLock;
-import io.namedlocks.spring.redis.RedisLockStoreAutoConfiguration;
 import io.namedlocks.spring.support.Apps;
 import io.namedlocks.testservers.RedisServer;
 import java.util.concurrent.CompletableFuture;

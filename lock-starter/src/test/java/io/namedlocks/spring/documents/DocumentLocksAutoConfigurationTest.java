@@ -14,6 +14,7 @@ import io.namedlocks.documents.DocumentLocks;
 import io.namedlocks.documents.LockUser;
 import io.namedlocks.documents.NotHolderException;
 import io.namedlocks.documents.VersionCheck;
+import io.namedlocks.spring.autoconfigure.DocumentLocksAutoConfiguration;
 import io.namedlocks.spring.support.Apps;
 import java.time.Duration;
 import java.util.ArrayList;

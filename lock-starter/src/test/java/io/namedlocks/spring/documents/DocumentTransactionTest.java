@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.namedlocks.documents.DocumentLocks;
 import io.namedlocks.documents.LockUser;
 import io.namedlocks.internal.engine.Engine;
-import io.namedlocks.spring.internal.Engines;
+import io.namedlocks.spring.internal.declared.Engines;
 import io.namedlocks.spring.support.Apps;
 import io.namedlocks.spring.support.LockedApp;
 import java.util.UUID;

@@ -1,5 +1,6 @@
 package io.namedlocks.spring.jdbc;
 
+import io.namedlocks.spring.autoconfigure.JdbcLockStoreAutoConfiguration;
 import io.namedlocks.spring.support.Apps;
 import io.namedlocks.testservers.SqlServer;
 import java.sql.Connection;

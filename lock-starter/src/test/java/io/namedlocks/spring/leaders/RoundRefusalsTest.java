@@ -3,7 +3,7 @@ package io.namedlocks.spring.leaders;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.namedlocks.spring.LeaderRound;
-import io.namedlocks.spring.internal.SetupException;
+import io.namedlocks.store.StoreSetupException;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -136,7 +136,7 @@ class RoundRefusalsTest {
                 .withAllowCircularReferences(true)
                 .run(context -> assertThat(
                                 Stream.iterate(context.getStartupFailure(), next -> next != null, Throwable::getCause))
-                        .filteredOn(SetupException.class::isInstance)
+                        .filteredOn(StoreSetupException.class::isInstance)
                         .singleElement()
                         .satisfies(failure -> assertThat(failure)
                                 .hasMessageContainingAll("@LeaderRound", bean.getSimpleName() + ".job(", cause)));

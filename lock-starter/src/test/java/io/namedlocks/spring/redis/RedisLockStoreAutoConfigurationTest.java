@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lettuce.core.AbstractRedisClient;
 import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.spring.autoconfigure.NamedLocksAutoConfiguration;
+import io.namedlocks.spring.autoconfigure.RedisLockStoreAutoConfiguration;
 import io.namedlocks.store.LockStore;
 import io.namedlocks.store.StoreSetupException;
 import io.namedlocks.testservers.Ports;

@@ -3,8 +3,8 @@ package io.namedlocks.spring.selfcalls;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.namedlocks.spring.autoconfigure.LeadersAutoConfiguration;
-import io.namedlocks.spring.internal.SetupException;
 import io.namedlocks.spring.support.Apps;
+import io.namedlocks.store.StoreSetupException;
 import java.lang.reflect.Modifier;
 import java.net.URL;
 import java.util.List;
@@ -108,7 +108,7 @@ class SelfInvocationTest {
         runner.run(context -> {
             assertThat(context).hasFailed();
             Throwable cause = NestedExceptionUtils.getMostSpecificCause(context.getStartupFailure());
-            assertThat(cause).isInstanceOf(SetupException.class);
+            assertThat(cause).isInstanceOf(StoreSetupException.class);
             problem.append(cause.getMessage());
         });
         return problem.toString();

@@ -7,7 +7,7 @@ import io.namedlocks.documents.DocumentLocks;
 import io.namedlocks.documents.LockUser;
 import io.namedlocks.spring.LeaderRound;
 import io.namedlocks.spring.NamedLock;
-import io.namedlocks.spring.internal.actuator.NamedLocksEndpoint;
+import io.namedlocks.spring.internal.observe.NamedLocksEndpoint;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;

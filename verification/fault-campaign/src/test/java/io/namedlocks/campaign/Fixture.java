@@ -2,9 +2,9 @@ package io.namedlocks.campaign;
 
 import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.internal.DefaultRegistry;
-import io.namedlocks.internal.rounds.Round;
-import io.namedlocks.internal.rounds.Schedule;
-import io.namedlocks.internal.rounds.Timetable;
+import io.namedlocks.internal.leaders.Round;
+import io.namedlocks.internal.leaders.Schedule;
+import io.namedlocks.internal.leaders.Timetable;
 import io.namedlocks.testservers.MariaDbServer;
 import io.namedlocks.testservers.PostgresServer;
 import io.namedlocks.testservers.Programs;

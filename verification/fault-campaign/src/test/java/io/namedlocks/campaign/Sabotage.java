@@ -13,9 +13,9 @@ enum Sabotage {
     /** A node trusts its lease until the store says otherwise. Only a fault shows it. */
     LEASE_OUTLIVES_SILENCE("cluster/Session", "remaining() <= 0", "remaining() <= -60_000_000_000L"),
     /** Successive grants may share a token. */
-    COARSE_TOKENS("cluster/SharedName", "ticket.grant(entry.stamp())", "ticket.grant(entry.stamp() | 1023)"),
+    COARSE_TOKENS("cluster/ClusterQueue", "ticket.grant(entry.stamp())", "ticket.grant(entry.stamp() | 1023)"),
     /** The instant that ran last may run again. */
-    ROUND_REPEATS("rounds/Round", "instant <= last.instant()", "instant < last.instant()"),
+    ROUND_REPEATS("leaders/Round", "instant <= last.instant()", "instant < last.instant()"),
     /** A time-out comes three times too late. */
     LATE_TIMEOUTS(
             "engine/Request",

@@ -10,7 +10,7 @@ import io.namedlocks.documents.DocumentLocks;
 import io.namedlocks.documents.LockHolder;
 import io.namedlocks.documents.LockUser;
 import io.namedlocks.internal.DefaultRegistry;
-import io.namedlocks.internal.rounds.RoundInfo;
+import io.namedlocks.internal.leaders.RoundInfo;
 import java.io.IOException;
 import java.time.Duration;
 import org.junit.jupiter.api.parallel.Execution;

@@ -3,10 +3,10 @@ package io.namedlocks.spring.internal.advice;
 import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.internal.DefaultRegistry;
 import io.namedlocks.internal.engine.Engine;
-import io.namedlocks.spring.internal.Engines;
-import io.namedlocks.spring.internal.Present;
 import io.namedlocks.spring.internal.declared.DeclaredLock;
+import io.namedlocks.spring.internal.declared.Engines;
 import io.namedlocks.spring.internal.declared.LockCatalog;
+import io.namedlocks.spring.internal.declared.OptionalLibraries;
 import io.namedlocks.spring.internal.tx.TransactionRules;
 import io.namedlocks.spring.internal.tx.TransactionalMethods;
 import java.lang.reflect.Method;
@@ -78,7 +78,7 @@ public final class LockAdvisor implements PointcutAdvisor, MethodInterceptor, Or
     public static DefaultRegistry registryOf(BeanFactory beans) {
         NamedLockRegistry bean = beans.getBean(NamedLockRegistry.class);
         Engine engine = Engines.of(bean);
-        if (Present.TRANSACTIONS) {
+        if (OptionalLibraries.TRANSACTIONS) {
             // A ready-made singleton or a parent's bean has missed the post-processor.
             TransactionRules.applyTo(engine);
         }

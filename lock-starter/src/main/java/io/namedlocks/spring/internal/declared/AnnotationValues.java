@@ -1,7 +1,7 @@
 package io.namedlocks.spring.internal.declared;
 
 import io.namedlocks.internal.engine.Names;
-import io.namedlocks.spring.internal.SetupException;
+import io.namedlocks.store.StoreSetupException;
 import java.lang.reflect.Method;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +13,7 @@ import org.springframework.scheduling.annotation.Async;
 import org.springframework.scheduling.config.TaskManagementConfigUtils;
 import org.springframework.util.Assert;
 
-/** Reads an annotation's attributes as the application means them. A bad one is a {@link SetupException}. */
+/** Reads an annotation's attributes as the application means them. A bad one is a {@link StoreSetupException}. */
 public final class AnnotationValues {
     private final ConfigurableBeanFactory beans;
     private final Environment environment;
@@ -41,7 +41,7 @@ public final class AnnotationValues {
             Assert.isTrue(duration.compareTo(Duration.ZERO) > 0, "not positive");
             return duration;
         } catch (IllegalArgumentException failure) {
-            throw new SetupException(
+            throw new StoreSetupException(
                     "its " + option + " " + Names.quote(text) + " is not a positive duration.",
                     "Write it as 500ms, 5s, PT5S or forever."
                             + (option.equals("timeout") ? " Not to wait at all, set ifAvailable = true." : ""),
@@ -53,7 +53,7 @@ public final class AnnotationValues {
         try {
             return environment.resolveRequiredPlaceholders(text);
         } catch (IllegalArgumentException failure) {
-            throw new SetupException(
+            throw new StoreSetupException(
                     "its " + option + " needs a property that is not set: " + failure.getMessage(),
                     "Set the property or give it a default, as in ${key:default}. An argument is written #{#id}.",
                     failure);

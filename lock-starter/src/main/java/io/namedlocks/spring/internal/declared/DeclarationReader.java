@@ -1,7 +1,7 @@
 package io.namedlocks.spring.internal.declared;
 
 import io.namedlocks.spring.NamedLock;
-import io.namedlocks.spring.internal.SetupException;
+import io.namedlocks.store.StoreSetupException;
 import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.List;
@@ -36,23 +36,23 @@ final class DeclarationReader {
         try {
             found = LockAnnotations.find(method, onTypes);
             return found == null ? null : read(method, beanType, found);
-        } catch (SetupException reason) {
+        } catch (StoreSetupException reason) {
             boolean onType = found != null && found.onType();
             throw GuardedMethod.refuse(
                     NamedLock.class,
                     method,
                     !onType
                             ? reason
-                            : new SetupException(
+                            : new StoreSetupException(
                                     reason.problem(),
-                                    reason.mend()
+                                    reason.action()
                                             + " The annotation is on the type: move it to the methods if this one needs no lock.",
                                     reason.getCause()));
         } catch (AnnotationConfigurationException failure) {
             throw GuardedMethod.refuse(
                     NamedLock.class,
                     method,
-                    new SetupException(
+                    new StoreSetupException(
                             "its annotation is not valid: " + failure.getMessage(),
                             "Set either name or value.",
                             failure));
@@ -89,7 +89,7 @@ final class DeclarationReader {
         List<T> given =
                 all.stream().map(value).filter(Objects::nonNull).distinct().toList();
         if (given.size() > 1) {
-            throw new SetupException(
+            throw new StoreSetupException(
                     "its annotations make one request, but differ in " + option + ": " + given + ".",
                     "Give them all the same " + option + ".");
         }

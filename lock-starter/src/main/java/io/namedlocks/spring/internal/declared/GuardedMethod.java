@@ -1,6 +1,6 @@
 package io.namedlocks.spring.internal.declared;
 
-import io.namedlocks.spring.internal.SetupException;
+import io.namedlocks.store.StoreSetupException;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -36,19 +36,20 @@ public interface GuardedMethod {
     }
 
     /** A start-up failure that names this method. {@code why} is a sentence that starts in lower case. */
-    default SetupException refuse(String why, String mend) {
-        return refuse(annotation(), method(), new SetupException(why, mend));
+    default StoreSetupException refuse(String why, String action) {
+        return refuse(annotation(), method(), new StoreSetupException(why, action));
     }
 
     /** Puts the annotation and the method in front of a reason. */
-    static SetupException refuse(Class<? extends Annotation> annotation, Method method, SetupException reason) {
+    static StoreSetupException refuse(
+            Class<? extends Annotation> annotation, Method method, StoreSetupException reason) {
         String parameters = Arrays.stream(method.getParameterTypes())
                 .map(Class::getSimpleName)
                 .collect(Collectors.joining(", "));
-        return new SetupException(
+        return new StoreSetupException(
                 "@" + annotation.getSimpleName() + " can't guard " + ClassUtils.getQualifiedMethodName(method) + "("
                         + parameters + "): " + reason.problem(),
-                reason.mend(),
+                reason.action(),
                 reason.getCause());
     }
 }

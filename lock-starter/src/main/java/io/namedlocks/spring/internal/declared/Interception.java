@@ -1,7 +1,7 @@
 package io.namedlocks.spring.internal.declared;
 
 import io.namedlocks.internal.engine.Names;
-import io.namedlocks.spring.internal.SetupException;
+import io.namedlocks.store.StoreSetupException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
@@ -31,12 +31,12 @@ public final class Interception {
         int modifiers = method.getModifiers();
         int obstacle = modifiers & (Modifier.PRIVATE | Modifier.STATIC | Modifier.FINAL);
         if (obstacle != 0) {
-            throw new SetupException(
+            throw new StoreSetupException(
                     "it is " + Modifier.toString(obstacle) + ", so a proxy can't intercept it.",
                     "Make it a public instance method that is not final (in Kotlin: open), and call it from another bean.");
         }
         if (Modifier.isFinal(beanType.getModifiers()) && ClassUtils.getAllInterfacesForClass(beanType).length == 0) {
-            throw new SetupException(
+            throw new StoreSetupException(
                     "its class is final, so it can't be proxied.",
                     "Take final off the class (in Kotlin: make it open).");
         }
@@ -44,7 +44,7 @@ public final class Interception {
                 && !Modifier.isPublic(modifiers)
                 && !Modifier.isProtected(modifiers)
                 && !method.getDeclaringClass().getPackageName().equals(beanType.getPackageName())) {
-            throw new SetupException(
+            throw new StoreSetupException(
                     "it is package-private in another package than " + beanType.getName()
                             + ", so a proxy can't intercept it.",
                     "Make it public.");
@@ -83,8 +83,8 @@ public final class Interception {
         }
     }
 
-    private static SetupException lifecycleCallback() {
-        return new SetupException(
+    private static StoreSetupException lifecycleCallback() {
+        return new StoreSetupException(
                 "it is a lifecycle callback, which Spring calls on the bean itself and not on its proxy.",
                 "Use @EventListener(ApplicationReadyEvent.class) or ContextClosedEvent instead, or take the lock with the NamedLockRegistry.");
     }

@@ -1,6 +1,5 @@
 package io.namedlocks.spring.internal.declared;
 
-import io.namedlocks.spring.internal.Present;
 import io.namedlocks.spring.internal.tx.TransactionalMethods;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
@@ -85,7 +84,8 @@ public abstract class MethodCatalog<D extends GuardedMethod>
     }
 
     public boolean isTransactional(D declared) {
-        return Present.TRANSACTIONS && TransactionalMethods.includes(beans, declared.method(), declared.beanType());
+        return OptionalLibraries.TRANSACTIONS
+                && TransactionalMethods.includes(beans, declared.method(), declared.beanType());
     }
 
     /** Whether Spring initialized the bean, and so had the chance to proxy it. */

@@ -1,8 +1,7 @@
 package io.namedlocks.spring.internal.declared;
 
 import io.namedlocks.Attempt;
-import io.namedlocks.spring.internal.Present;
-import io.namedlocks.spring.internal.SetupException;
+import io.namedlocks.store.StoreSetupException;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.Optional;
@@ -67,7 +66,7 @@ public enum Returns {
     public static Returns of(Method method, ResolvableType type, boolean async) {
         if (Arrays.stream(method.getParameterTypes())
                 .anyMatch(parameter -> parameter.getName().equals("kotlin.coroutines.Continuation"))) {
-            throw new SetupException(
+            throw new StoreSetupException(
                     "it is a Kotlin suspend function, whose work would go on after the lock is released.",
                     "Return a Mono instead, as with mono { ... }.");
         }
@@ -78,7 +77,7 @@ public enum Returns {
             case "java.util.concurrent.Future" -> async ? AWAITED_FUTURE : VALUE;
             case "reactor.core.publisher.Mono" -> MONO;
             case "reactor.core.publisher.Flux" -> FLUX;
-            case "org.reactivestreams.Publisher" -> Present.REACTOR ? FLUX : VALUE;
+            case "org.reactivestreams.Publisher" -> OptionalLibraries.REACTOR ? FLUX : VALUE;
             default -> VALUE;
         };
         ResolvableType result = returns == VALUE ? type : type.getGeneric();
@@ -86,7 +85,7 @@ public enum Returns {
             result = result.getGeneric();
         }
         if (isLazy(result.toClass()) || TASKS.contains(result.toClass())) {
-            throw new SetupException(
+            throw new StoreSetupException(
                     "it returns " + type + ", whose work would go on after the lock is released.",
                     "Return a finished result such as a List, or else a CompletionStage, Mono or Flux of one.");
         }

@@ -2,7 +2,7 @@ package io.namedlocks.spring.internal.declared;
 
 import io.namedlocks.LockMode;
 import io.namedlocks.internal.engine.Names;
-import io.namedlocks.spring.internal.SetupException;
+import io.namedlocks.store.StoreSetupException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
 import java.util.ArrayList;
@@ -60,7 +60,7 @@ final class TemplateParser {
     /** Takes the methods whose parameter names count: the one with the annotation, then the one that runs. */
     NameTemplate parse(String text, LockMode mode, List<Method> methods) {
         if (text.isBlank()) {
-            throw new SetupException("it has no name.", "Give it one, such as name = \"draft:#{#id}\".");
+            throw new StoreSetupException("it has no name.", "Give it one, such as name = \"draft:#{#id}\".");
         }
         Parameters parameters = new Parameters(methods);
         List<NameTemplate.Part> parts = new ArrayList<>();
@@ -80,7 +80,7 @@ final class TemplateParser {
                     .map(piece -> piece instanceof SpelExpression ? "?" : piece.getExpressionString())
                     .collect(Collectors.joining()));
         } catch (ExpressionException | IllegalArgumentException failure) {
-            throw new SetupException(
+            throw new StoreSetupException(
                     "its name " + Names.quote(text) + " is not valid: " + failure.getMessage(),
                     "Write the name as text with expressions in it, such as \"draft:#{#id}\".",
                     failure);
@@ -92,7 +92,7 @@ final class TemplateParser {
         for (Matcher found = UNBRACED.matcher(text); found.find(); ) {
             String word = Objects.requireNonNullElse(found.group(1), found.group(2));
             if (parameters.indexOf(word) >= 0) {
-                throw new SetupException(
+                throw new StoreSetupException(
                         found.group() + " in its name is plain text, so every call would take the same lock.",
                         "Write #{#" + word + "} for the argument.");
             }
@@ -153,7 +153,7 @@ final class TemplateParser {
                 variables.put(name, parameters.require(name));
             }
         } else if (onRoot && node instanceof PropertyOrFieldReference word) {
-            throw new SetupException(
+            throw new StoreSetupException(
                     "its name has the bare word " + Names.quote(word.getName()) + " in an expression.",
                     "Write #" + word.getName() + " for an argument, or #root." + word.getName()
                             + " for a property of the bean.");
@@ -188,11 +188,11 @@ final class TemplateParser {
             }
             List<String> known = namesOf(methods.get(0));
             if (known.size() < methods.get(0).getParameterCount()) {
-                throw new SetupException(
+                throw new StoreSetupException(
                         "its name uses #" + name + ", but the class was compiled without parameter names.",
                         "Compile with -parameters, or name the arguments by position: #p0, #p1.");
             }
-            throw new SetupException(
+            throw new StoreSetupException(
                     "its name uses #" + name + ", which is not a parameter.",
                     known.isEmpty()
                             ? "The method has no parameters: add one, or change the name."

@@ -6,7 +6,7 @@ import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.internal.DefaultRegistry;
 import io.namedlocks.spring.LeaderElectedEvent;
 import io.namedlocks.spring.LeaderRevokedEvent;
-import io.namedlocks.spring.internal.Engines;
+import io.namedlocks.spring.internal.declared.Engines;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.context.ConfigurableApplicationContext;

@@ -5,7 +5,7 @@ import io.namedlocks.internal.engine.Names;
 import io.namedlocks.spring.internal.advice.LockAdvisor;
 import io.namedlocks.spring.internal.advice.LockPointcut;
 import io.namedlocks.spring.internal.advice.ProxyCheck;
-import io.namedlocks.spring.internal.meters.MeterTargets;
+import io.namedlocks.spring.internal.observe.MeterTargets;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;

@@ -6,9 +6,9 @@ import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
-import io.namedlocks.internal.rounds.Round;
-import io.namedlocks.internal.rounds.Schedule;
-import io.namedlocks.spring.internal.meters.MeterTargets;
+import io.namedlocks.internal.leaders.Round;
+import io.namedlocks.internal.leaders.Schedule;
+import io.namedlocks.spring.internal.observe.MeterTargets;
 import java.time.Instant;
 
 /** The meters of one round. All exist from start-up, so that a rate sees the first failure. */

@@ -2,13 +2,13 @@ package io.namedlocks.spring.internal.leaders;
 
 import io.namedlocks.internal.engine.Names;
 import io.namedlocks.spring.LeaderRound;
-import io.namedlocks.spring.internal.SetupException;
 import io.namedlocks.spring.internal.advice.Skips;
 import io.namedlocks.spring.internal.declared.AnnotationValues;
 import io.namedlocks.spring.internal.declared.DeclaredLock;
 import io.namedlocks.spring.internal.declared.GuardedMethod;
 import io.namedlocks.spring.internal.declared.Interception;
 import io.namedlocks.spring.internal.declared.Returns;
+import io.namedlocks.store.StoreSetupException;
 import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.List;
@@ -40,7 +40,7 @@ final class RoundReader {
         LeaderRound annotation = AnnotatedElementUtils.findMergedAnnotation(method, LeaderRound.class);
         try {
             return annotation == null ? null : read(method, beanType, annotation);
-        } catch (SetupException reason) {
+        } catch (StoreSetupException reason) {
             throw GuardedMethod.refuse(LeaderRound.class, method, reason);
         }
     }
@@ -60,7 +60,7 @@ final class RoundReader {
                 async,
                 AnnotatedElementUtils.getMergedRepeatableAnnotations(method, Scheduled.class, Schedules.class));
         if (!round.schedules().isEmpty() && !round.returns().isReactive() && !Skips.fit(round.resultType())) {
-            throw new SetupException(
+            throw new StoreSetupException(
                     "it is scheduled and returns " + round.returnType() + ", which has no value for a skipped round.",
                     "Return void, an Optional or an Attempt.");
         }
@@ -69,14 +69,15 @@ final class RoundReader {
 
     private static String name(String text) {
         if (text.contains("#{")) {
-            throw new SetupException(
+            throw new StoreSetupException(
                     "its name " + Names.quote(text) + " has an expression, but a round has one fixed name.",
                     "Write plain text, with ${property} placeholders if need be.");
         }
         try {
             return Names.check(text);
         } catch (IllegalArgumentException failure) {
-            throw new SetupException("its name is not valid. " + failure.getMessage() + ".", "Correct it.", failure);
+            throw new StoreSetupException(
+                    "its name is not valid. " + failure.getMessage() + ".", "Correct it.", failure);
         }
     }
 
@@ -84,7 +85,7 @@ final class RoundReader {
         if (Stream.of(method, beanType)
                 .map(element -> MergedAnnotations.from(element, MergedAnnotations.SearchStrategy.TYPE_HIERARCHY))
                 .anyMatch(found -> RETRYABLE.stream().anyMatch(found::isPresent))) {
-            throw new SetupException(
+            throw new StoreSetupException(
                     "it is @Retryable. A failed round is not repeated in its period, so the retry would be skipped and"
                             + " would hide the failure.",
                     "Move @Retryable to a method of another bean, and call that from the round.");

@@ -1,9 +1,9 @@
 package io.namedlocks.spring.internal.leaders;
 
 import io.namedlocks.internal.engine.Names;
-import io.namedlocks.internal.rounds.Interval;
-import io.namedlocks.internal.rounds.Schedule;
-import io.namedlocks.internal.rounds.Timetable;
+import io.namedlocks.internal.leaders.Interval;
+import io.namedlocks.internal.leaders.Schedule;
+import io.namedlocks.internal.leaders.Timetable;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

@@ -7,8 +7,8 @@ import io.namedlocks.LockLostException;
 import io.namedlocks.internal.engine.Hold;
 import io.namedlocks.internal.engine.Names;
 import io.namedlocks.internal.engine.Request;
-import io.namedlocks.spring.internal.Present;
 import io.namedlocks.spring.internal.declared.DeclaredLock;
+import io.namedlocks.spring.internal.declared.OptionalLibraries;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -61,7 +61,7 @@ public final class LockedSubscription {
             subscription.refuseIfNested();
             return Flux.usingWhen(
                             Mono.just(subscription),
-                            self -> (Present.TRANSACTIONS
+                            self -> (OptionalLibraries.TRANSACTIONS
                                             ? ReactiveLockedTransaction.acquire(self)
                                             : self.acquire(request))
                                     .flatMapMany(lock -> self.run(work, lock)),

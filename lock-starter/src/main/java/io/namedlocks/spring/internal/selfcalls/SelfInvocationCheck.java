@@ -1,8 +1,8 @@
 package io.namedlocks.spring.internal.selfcalls;
 
 import io.namedlocks.spring.AllowSelfInvocation;
-import io.namedlocks.spring.internal.SetupException;
 import io.namedlocks.spring.internal.declared.MethodCatalog;
+import io.namedlocks.store.StoreSetupException;
 import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Set;
@@ -49,7 +49,7 @@ public final class SelfInvocationCheck implements BeanPostProcessor, SmartInitia
         BeanCode code = new BeanCode(type);
         Set<String> findings = new CallWalk(code, new Guards(catalogs, code)).run();
         if (!findings.isEmpty()) {
-            throw new SetupException(
+            throw new StoreSetupException(
                     type.getName()
                             + " calls its own methods directly, which bypasses the proxy that takes their locks.\n"
                             + String.join("\n", findings) + "\n",

@@ -3,9 +3,8 @@ package io.namedlocks.spring.internal.tx;
 import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.internal.engine.Transactions;
-import io.namedlocks.spring.internal.Engines;
-import io.namedlocks.spring.internal.Present;
-import io.namedlocks.spring.internal.jpa.HibernateSessions;
+import io.namedlocks.spring.internal.declared.Engines;
+import io.namedlocks.spring.internal.declared.OptionalLibraries;
 import java.util.ArrayList;
 import java.util.List;
 import org.hibernate.Transaction;
@@ -49,7 +48,7 @@ public final class TransactionRules implements BeanPostProcessor, PriorityOrdere
     }
 
     private static Runnable refresherOfLoadedEntities() {
-        return Present.HIBERNATE ? HibernateSessions.refresherOfLoadedEntities() : () -> {};
+        return OptionalLibraries.HIBERNATE ? HibernateSessions.refresherOfLoadedEntities() : () -> {};
     }
 
     private static final class ThreadTransactions implements Transactions {
@@ -89,7 +88,7 @@ public final class TransactionRules implements BeanPostProcessor, PriorityOrdere
                 return;
             }
             locked.checkLocks();
-            if (Present.HIBERNATE && locked.hasLocks()) {
+            if (OptionalLibraries.HIBERNATE && locked.hasLocks()) {
                 // Left to the commit, the flush would come after the check, and it may wait long for row locks.
                 HibernateSessions.flush(manager, (TransactionStatus) transaction);
                 locked.checkLocks();

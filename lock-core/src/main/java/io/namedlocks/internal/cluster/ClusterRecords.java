@@ -1,0 +1,118 @@
+package io.namedlocks.internal.cluster;
+
+import io.namedlocks.LockStoreException;
+import io.namedlocks.internal.engine.Records;
+import io.namedlocks.store.Edit;
+import io.namedlocks.store.Entry;
+import io.namedlocks.store.ReadReply;
+import io.namedlocks.store.WriteReply;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Plain records on the store. Their edits travel in the same numbered writes as the locks'. */
+final class ClusterRecords implements Records {
+    private final Node node;
+    private final Set<Pending> pending = new LinkedHashSet<>();
+    private final long timeoutNanos;
+    private boolean closed;
+
+    ClusterRecords(Node node, Duration timeout) {
+        this.node = node;
+        this.timeoutNanos = Math.max(TimeUnit.NANOSECONDS.convert(timeout), node.timing.callTimeout());
+    }
+
+    @Override
+    public CompletableFuture<ReadReply> read(List<String> keys) {
+        return node.calls.limited(node.scheduler, () -> node.store.read(keys));
+    }
+
+    @Override
+    public CompletableFuture<ReadReply> scan(String prefix, String after, int limit) {
+        return node.calls.limited(node.scheduler, () -> node.store.scan(prefix, after, limit));
+    }
+
+    @Override
+    public CompletableFuture<WriteReply.Result> edit(Edit edit) {
+        Pending editor = new Pending(edit, node.scheduler.nanoTime());
+        node.locked(() -> {
+            if (closed) {
+                editor.fail(closedStore());
+            } else {
+                pending.add(editor);
+                node.writer.soon(editor);
+            }
+        });
+        return editor.result;
+    }
+
+    /** Fails the edits that have waited too long. Under the node's monitor. */
+    void tick(long now, @Nullable LockStoreException trouble) {
+        long patience = trouble == null ? timeoutNanos : Timing.SHORT_PATIENCE;
+        pending.stream()
+                .takeWhile(editor -> now - editor.askedAt >= patience)
+                .toList()
+                .forEach(editor -> editor.fail(trouble == null ? node.calls.silence() : trouble));
+    }
+
+    @Override
+    public void close() {
+        node.locked(() -> {
+            closed = true;
+            List.copyOf(pending).forEach(editor -> editor.fail(closedStore()));
+        });
+    }
+
+    private LockStoreException closedStore() {
+        return node.calls.problem("has been closed", null);
+    }
+
+    private final class Pending implements Editor {
+        final CompletableFuture<WriteReply.Result> result = new CompletableFuture<>();
+        final Edit edit;
+        final long askedAt;
+
+        Pending(Edit edit, long askedAt) {
+            this.edit = edit;
+            this.askedAt = askedAt;
+        }
+
+        @Override
+        public String key() {
+            return edit.key();
+        }
+
+        @Override
+        public @Nullable Edit nextEdit(Session session) {
+            if (!pending.contains(this)) {
+                return null;
+            }
+            List<Entry> puts = edit.puts().stream()
+                    .map(put -> put.node().equals(THIS_NODE)
+                            ? new Entry(
+                                    put.id(), session.id, put.stamp(), put.together(), put.expiresAt(), put.payload())
+                            : put)
+                    .toList();
+            return new Edit(edit.key(), edit.expectedVersion(), edit.removals(), puts, edit.alerts());
+        }
+
+        @Override
+        public void answered(WriteReply.Result answer) {
+            pending.remove(this);
+            node.later(() -> result.complete(answer));
+        }
+
+        @Override
+        public void doubted() {}
+
+        void fail(LockStoreException failure) {
+            pending.remove(this);
+            node.writer.forget(this);
+            node.later(() -> result.completeExceptionally(failure));
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package io.namedlocks.internal.cluster;
+
+import io.namedlocks.LockLostException;
+import io.namedlocks.internal.engine.Hold;
+import io.namedlocks.internal.engine.Ticket;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** A ticket and what the store knows of it. Guarded by the {@link Node}'s monitor. */
+final class ClusterTicket extends Ticket {
+    enum Stage {
+        /** Not yet enqueued, or removed. */
+        OUTSIDE,
+        /** In this node's own queue. */
+        UNSENT,
+        /** In a write that has not been answered; it may or may not be in the store. */
+        SENT,
+        /** Seen in the store. */
+        PLACED,
+        GRANTED
+    }
+
+    Stage stage = Stage.OUTSIDE;
+
+    @Nullable
+    ClusterQueue queue;
+
+    /** The entry's id; empty until it is first sent. */
+    String id = "";
+
+    /** The session under which it was granted. */
+    volatile @Nullable Session session;
+
+    /** The release that a caller may wait for. */
+    volatile @Nullable CompletableFuture<Void> released;
+
+    /** For a thief: whether it has been put at the head. */
+    boolean jumped;
+
+    /** For "if available": how often the store has refused it although the name was available. */
+    int refusals;
+
+    /** Whether the entry still shows when it asked, although it was granted much later. */
+    boolean outdated;
+
+    ClusterTicket(Hold hold, String name) {
+        super(hold, name);
+    }
+
+    boolean isTry() {
+        return hold().ifAvailable();
+    }
+
+    boolean isThief() {
+        return hold().steals();
+    }
+
+    @Override
+    public LockLostException.@Nullable Reason loss() {
+        Session granted = session;
+        LockLostException.Reason recorded = super.loss();
+        return recorded == null && granted != null && !granted.isValid()
+                ? LockLostException.Reason.LEASE_EXPIRED
+                : recorded;
+    }
+}

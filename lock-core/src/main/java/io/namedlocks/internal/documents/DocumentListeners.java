@@ -1,0 +1,50 @@
+package io.namedlocks.internal.documents;
+
+import io.namedlocks.documents.DocumentLockEvent;
+import io.namedlocks.documents.DocumentLockListener;
+import io.namedlocks.documents.DocumentLockListener.Operation;
+import io.namedlocks.documents.DocumentLockListener.Outcome;
+import io.namedlocks.documents.DocumentLocks;
+import io.namedlocks.internal.engine.Names;
+import java.lang.System.Logger.Level;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+
+/** The log and the listeners. */
+final class DocumentListeners {
+    static final System.Logger LOG = System.getLogger(DocumentLocks.class.getName());
+
+    private final List<DocumentLockListener> listeners = new CopyOnWriteArrayList<>();
+
+    void add(DocumentLockListener listener) {
+        listeners.add(Objects.requireNonNull(listener, "listener"));
+    }
+
+    void publish(DocumentLockEvent event) {
+        if (event instanceof DocumentLockEvent.Broken broken) {
+            LOG.log(Level.WARNING, "User " + Names.quote(broken.brokenBy().name()) + " broke the " + event.lock());
+        } else if (event instanceof DocumentLockEvent.Conflict conflict) {
+            String why = conflict.winner() == null ? "" : ", for the " + conflict.winner();
+            LOG.log(Level.WARNING, "Dropped the " + event.lock() + why, conflict.cause());
+        } else {
+            LOG.log(Level.DEBUG, () -> "Promoted a provisional lock to the " + event.lock());
+        }
+        tell(listener -> listener.onEvent(event));
+    }
+
+    void count(Operation operation, Outcome outcome) {
+        tell(listener -> listener.callEnded(operation, outcome));
+    }
+
+    private void tell(Consumer<DocumentLockListener> news) {
+        for (DocumentLockListener listener : listeners) {
+            try {
+                news.accept(listener);
+            } catch (Throwable failure) {
+                LOG.log(Level.WARNING, "A document lock listener failed", failure);
+            }
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package io.namedlocks.spring.autoconfigure;
+
+import com.zaxxer.hikari.HikariConfigMXBean;
+import com.zaxxer.hikari.HikariCredentialsProvider;
+import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.util.Credentials;
+import com.zaxxer.hikari.util.DriverDataSource;
+import com.zaxxer.hikari.util.PropertyElf;
+import com.zaxxer.hikari.util.UtilityElf;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.jdbc.DataSourceUnwrapper;
+import org.springframework.jdbc.datasource.AbstractDataSource;
+
+/** Opens connections as a Hikari pool would, but past it. Credentials are read each time, because they may rotate. */
+final class HikariSettings extends AbstractDataSource {
+    private final HikariDataSource pool;
+    private final DataSource driver;
+
+    private HikariSettings(HikariDataSource pool) {
+        this.pool = pool;
+        this.driver = driverOf(pool);
+    }
+
+    /** Null unless the data source is a Hikari pool, or wraps one. */
+    static @Nullable DataSource of(DataSource dataSource) {
+        HikariDataSource pool =
+                DataSourceUnwrapper.unwrap(dataSource, HikariConfigMXBean.class, HikariDataSource.class);
+        return pool == null ? null : new HikariSettings(pool);
+    }
+
+    private static DataSource driverOf(HikariDataSource pool) {
+        if (pool.getDataSource() != null) {
+            return pool.getDataSource();
+        } else if (pool.getDataSourceClassName() == null) {
+            return new DriverDataSource(
+                    pool.getJdbcUrl(), pool.getDriverClassName(), pool.getDataSourceProperties(), null, null);
+        }
+        DataSource named = UtilityElf.createInstance(pool.getDataSourceClassName(), DataSource.class);
+        PropertyElf.setTargetFromProperties(named, pool.getDataSourceProperties());
+        return named;
+    }
+
+    @Override
+    public Connection getConnection() throws SQLException {
+        HikariCredentialsProvider provider = pool.getCredentialsProvider();
+        Credentials credentials = provider != null ? provider.getCredentials() : pool.getCredentials();
+        return getConnection(credentials.getUsername(), credentials.getPassword());
+    }
+
+    @Override
+    public Connection getConnection(@Nullable String username, @Nullable String password) throws SQLException {
+        Connection connection = username == null ? driver.getConnection() : driver.getConnection(username, password);
+        try (Statement statement = connection.createStatement()) {
+            if (pool.getCatalog() != null) {
+                connection.setCatalog(pool.getCatalog());
+            }
+            if (pool.getSchema() != null) {
+                connection.setSchema(pool.getSchema());
+            }
+            if (pool.getConnectionInitSql() != null) {
+                statement.execute(pool.getConnectionInitSql());
+            }
+            return connection;
+        } catch (SQLException e) {
+            connection.close();
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,114 @@
+package io.namedlocks.spring.autoconfigure;
+
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.cluster.ClusterClientOptions;
+import io.lettuce.core.cluster.RedisClusterClient;
+import io.namedlocks.store.StoreSetupException;
+import io.namedlocks.store.redis.RedisLockStore;
+import java.util.List;
+import java.util.Objects;
+import org.springframework.beans.DirectFieldAccessor;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.data.redis.connection.RedisClusterConfiguration;
+import org.springframework.data.redis.connection.RedisConfiguration;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.data.redis.connection.RedisSentinelConfiguration;
+import org.springframework.data.redis.connection.RedisSocketConfiguration;
+import org.springframework.data.redis.connection.RedisStaticMasterReplicaConfiguration;
+import org.springframework.data.redis.connection.lettuce.LettuceClientConfiguration;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import org.springframework.data.redis.connection.lettuce.LettuceConverters;
+import org.springframework.data.redis.connection.lettuce.RedisCredentialsProviderFactory;
+
+/**
+ * The settings of the application's connection factory, where properties, connection details, SSL bundles and customizers
+ * have all come together. The store gets a client of its own, since the factory's ends whenever the context is paused.
+ */
+final class LettuceSettings {
+    private final RedisConfiguration servers;
+    private final LettuceClientConfiguration client;
+    private final RedisCredentialsProviderFactory credentials;
+
+    private LettuceSettings(LettuceConnectionFactory factory) {
+        // For a static primary and replicas the factory has no getter, and its others would answer "localhost".
+        servers = (RedisConfiguration)
+                Objects.requireNonNull(new DirectFieldAccessor(factory).getPropertyValue("configuration"));
+        client = factory.getClientConfiguration();
+        credentials = client.getRedisCredentialsProviderFactory().orElse(new RedisCredentialsProviderFactory() {});
+    }
+
+    static LettuceSettings of(BeanFactory beans) {
+        RedisConnectionFactory factory =
+                beans.getBeanProvider(RedisConnectionFactory.class).getIfUnique();
+        if (factory == null) {
+            throw new StoreSetupException(
+                    "named-locks.store is redis, but the application has no RedisConnectionFactory, or several.",
+                    "Add spring-boot-starter-data-redis and set spring.data.redis.*, mark one factory @Primary, or"
+                            + " declare a LockStore bean made with RedisLockStore.of.",
+                    null);
+        }
+        if (!(factory instanceof LettuceConnectionFactory lettuce)) {
+            throw new StoreSetupException(
+                    "Named locks need the Lettuce client, but the application connects to Redis with "
+                            + factory.getClass().getSimpleName() + ".",
+                    "Set spring.data.redis.client-type to lettuce, or declare a LockStore bean made with"
+                            + " RedisLockStore.of and a Lettuce client.",
+                    null);
+        }
+        return new LettuceSettings(lettuce);
+    }
+
+    StoreWithClient createStore() {
+        if (servers instanceof RedisClusterConfiguration cluster) {
+            return onCluster(cluster);
+        }
+        RedisURI uri = address();
+        uri.setDatabase(RedisConfiguration.getDatabaseOrElse(servers, () -> 0));
+        RedisClient own = client.getClientResources().map(RedisClient::create).orElseGet(RedisClient::create);
+        client.getClientOptions().ifPresent(own::setOptions);
+        return new StoreWithClient(RedisLockStore.of(own, uri), own::shutdown);
+    }
+
+    private StoreWithClient onCluster(RedisClusterConfiguration cluster) {
+        List<RedisURI> seeds = cluster.getClusterNodes().stream()
+                .map(node -> secured(RedisURI.create(node.getRequiredHost(), node.getRequiredPort())))
+                .toList();
+        RedisClusterClient own = client.getClientResources()
+                .map(resources -> RedisClusterClient.create(resources, seeds))
+                .orElseGet(() -> RedisClusterClient.create(seeds));
+        client.getClientOptions()
+                .ifPresent(options ->
+                        own.setOptions(ClusterClientOptions.builder(options).build()));
+        return new StoreWithClient(RedisLockStore.of(own), own::shutdown);
+    }
+
+    private RedisURI address() {
+        if (servers instanceof RedisSentinelConfiguration sentinels) {
+            RedisURI uri = secured(LettuceConverters.sentinelConfigurationToRedisURI(sentinels));
+            for (RedisURI sentinel : uri.getSentinels()) {
+                secured(sentinel).setCredentialsProvider(credentials.createSentinelCredentialsProvider(sentinels));
+            }
+            return uri;
+        }
+        if (servers instanceof RedisSocketConfiguration socket) {
+            return secured(RedisURI.Builder.socket(socket.getSocket()).build());
+        }
+        var server = servers instanceof RedisStaticMasterReplicaConfiguration group
+                ? group.getNodes().get(0)
+                : (RedisConfiguration.WithHostAndPort) servers;
+        return secured(RedisURI.create(server.getHostName(), server.getPort()));
+    }
+
+    private RedisURI secured(RedisURI uri) {
+        uri.setSsl(client.isUseSsl());
+        uri.setVerifyPeer(client.getVerifyMode());
+        uri.setStartTls(client.isStartTls());
+        client.getClientName().ifPresent(uri::setClientName);
+        var provider = credentials.createCredentialsProvider(servers);
+        if (provider != null) {
+            uri.setCredentialsProvider(provider);
+        }
+        return uri;
+    }
+}

@@ -1,0 +1,11 @@
+package io.namedlocks.spring.autoconfigure;
+
+import io.namedlocks.store.LockStore;
+
+/** Keeps the store's client out of the application's reach, and shuts it down with the context. */
+record StoreWithClient(LockStore store, Runnable shutDownClient) implements AutoCloseable {
+    @Override
+    public void close() {
+        shutDownClient.run();
+    }
+}

@@ -1,0 +1,33 @@
+package io.namedlocks.spring.internal.observe;
+
+import io.namedlocks.spring.internal.declared.DeclaredLock;
+import io.namedlocks.spring.internal.declared.LockCatalog;
+import io.namedlocks.spring.internal.declared.NameTemplate;
+import java.util.List;
+
+/**
+ * What the checks know of one annotated method.
+ *
+ * @param shapes its names, with a {@code *} for each part that a call fills in
+ */
+public record CheckedLock(
+        Class<?> beanType,
+        String owner,
+        String label,
+        List<String> shapes,
+        boolean hasMaxHold,
+        boolean transactional,
+        Usage usage) {
+    /** Also starts to record the method's usage. */
+    public static CheckedLock of(LockCatalog.Entry entry, Usages usages) {
+        DeclaredLock lock = entry.lock();
+        return new CheckedLock(
+                lock.beanType(),
+                lock.owner(),
+                lock.label(),
+                lock.templates().stream().map(NameTemplate::shape).toList(),
+                lock.maxHold() != null,
+                entry.transactional(),
+                usages.of(lock.label(), lock.owner()));
+    }
+}

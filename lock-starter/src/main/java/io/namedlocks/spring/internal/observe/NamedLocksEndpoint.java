@@ -1,0 +1,146 @@
+package io.namedlocks.spring.internal.observe;
+
+import io.namedlocks.NamedLockException;
+import io.namedlocks.NamedLockRegistry;
+import io.namedlocks.documents.DocumentLock;
+import io.namedlocks.internal.DefaultRegistry;
+import io.namedlocks.internal.cluster.StoreStatus;
+import io.namedlocks.internal.engine.Names;
+import io.namedlocks.internal.leaders.RoundInfo;
+import io.namedlocks.internal.leaders.Rounds;
+import io.namedlocks.spring.checks.PreLaunchChecks;
+import io.namedlocks.spring.checks.PreLaunchReport;
+import io.namedlocks.spring.internal.declared.Engines;
+import java.security.Principal;
+import java.util.function.Supplier;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aot.hint.annotation.RegisterReflectionForBinding;
+import org.springframework.boot.actuate.endpoint.Access;
+import org.springframework.boot.actuate.endpoint.InvalidEndpointRequestException;
+import org.springframework.boot.actuate.endpoint.OperationResponseBody;
+import org.springframework.boot.actuate.endpoint.SecurityContext;
+import org.springframework.boot.actuate.endpoint.annotation.DeleteOperation;
+import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
+import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
+import org.springframework.boot.actuate.endpoint.annotation.Selector;
+
+/** The cluster's locks and this node's checks. Eviction exists only once the endpoint's access is set to unrestricted. */
+@Endpoint(id = "namedlocks", defaultAccess = Access.READ_ONLY)
+@RegisterReflectionForBinding(NamedLocksEndpoint.Overview.class)
+public class NamedLocksEndpoint {
+    private static final Log LOG = LogFactory.getLog("io.namedlocks.Evictions");
+
+    /** The first page of every listing, and the checks. */
+    public record Overview(
+            String node,
+            String store,
+            Page<LockView> locks,
+            Page<RoundInfo> rounds,
+            Page<LockView> running,
+            Page<LockView> leaders,
+            Page<DocumentLock> documents,
+            PreLaunchReport checks)
+            implements OperationResponseBody {}
+
+    /** Whether the name had a holder with that token. */
+    public record Eviction(boolean evicted) implements OperationResponseBody {}
+
+    private final NamedLockRegistry locks;
+    private final PreLaunchChecks checks;
+
+    public NamedLocksEndpoint(NamedLockRegistry locks, PreLaunchChecks checks) {
+        this.locks = locks;
+        this.checks = checks;
+    }
+
+    /** The checks are given also while the store is down. After one listing has failed, no other waits for it again. */
+    @ReadOperation
+    public Overview overview(@Nullable String prefix, @Nullable String after, @Nullable Integer limit) {
+        Listings listings = listings(prefix, after, limit);
+        Reader reader = new Reader();
+        return new Overview(
+                registry().engine().nodeName(),
+                registry().storeStatus().map(StoreStatus::store).orElse("memory"),
+                reader.read(listings::locks),
+                reader.read(listings::rounds),
+                reader.read(listings::running),
+                reader.read(listings::leaders),
+                reader.read(listings::documents),
+                checks.report());
+    }
+
+    /** One part of the overview; null, which is 404 on the web, if there is no such part. */
+    @ReadOperation
+    public @Nullable Object part(
+            @Selector String part, @Nullable String prefix, @Nullable String after, @Nullable Integer limit) {
+        Listings listings = listings(prefix, after, limit);
+        Reader reader = new Reader();
+        return switch (part) {
+            case "locks" -> reader.read(listings::locks);
+            case "rounds" -> reader.read(listings::rounds);
+            case "running" -> reader.read(listings::running);
+            case "leaders" -> reader.read(listings::leaders);
+            case "documents" -> reader.read(listings::documents);
+            case "checks" -> checks.report();
+            default -> null;
+        };
+    }
+
+    /** Evicts the holder with this token from a lock, a running round or a leadership, as {@code part} says. */
+    @DeleteOperation
+    public Eviction evict(SecurityContext security, @Selector String part, String name, long token) {
+        Principal operator = security.getPrincipal();
+        String request = "Eviction of token " + token + " from " + Names.quote(name) + " in " + Names.quote(part)
+                + ", asked by " + (operator == null ? "an anonymous operator" : Names.quote(operator.getName()));
+        try {
+            boolean evicted = validated(() -> switch (part) {
+                case "locks" -> registry().evict(name, token);
+                case "leaders" -> registry().evictLeader(name, token);
+                case "running" -> registry().engine().table().evict(Rounds.LOCK_PREFIX + Names.check(name), token);
+                default -> throw new IllegalArgumentException("Only locks, running and leaders have holders to evict");
+            });
+            LOG.warn(request + (evicted ? ": done" : ": no holder has that token"));
+            return new Eviction(evicted);
+        } catch (NamedLockException failure) {
+            LOG.warn(request + ": not confirmed. " + failure.getMessage());
+            throw failure;
+        }
+    }
+
+    private Listings listings(@Nullable String prefix, @Nullable String after, @Nullable Integer limit) {
+        return new Listings(registry(), validated(() -> PageRequest.of(prefix, after, limit)));
+    }
+
+    private DefaultRegistry registry() {
+        DefaultRegistry registry = Engines.registryOf(locks);
+        if (registry == null) {
+            throw new IllegalStateException(
+                    "The NamedLockRegistry bean is a " + locks.getClass().getName() + ", which can't be listed");
+        }
+        return registry;
+    }
+
+    private static <T> T validated(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (IllegalArgumentException bad) {
+            String why = String.valueOf(bad.getMessage());
+            throw new InvalidEndpointRequestException(why, why, bad);
+        }
+    }
+
+    private static final class Reader {
+        private @Nullable String error;
+
+        <T> Page<T> read(Supplier<Page<T>> listing) {
+            try {
+                return error == null ? validated(listing) : Page.failed(error);
+            } catch (NamedLockException failure) {
+                error = failure.getMessage();
+                return Page.failed(error);
+            }
+        }
+    }
+}

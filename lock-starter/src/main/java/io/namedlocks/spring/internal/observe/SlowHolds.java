@@ -1,0 +1,102 @@
+package io.namedlocks.spring.internal.observe;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.namedlocks.internal.engine.Engine;
+import io.namedlocks.internal.engine.Hold;
+import io.namedlocks.internal.engine.Messages;
+import io.namedlocks.internal.engine.Names;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.stream.Collectors;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+
+/**
+ * Logs each slow hold once, while it lasts. It looks through this node's holds at the moment when the oldest could turn
+ * slow, so taking a lock pays nothing for it.
+ */
+public final class SlowHolds implements Runnable {
+    private static final Log LOG = LogFactory.getLog("io.namedlocks.SlowHolds");
+    private static final long MIN_PAUSE = MILLISECONDS.toNanos(50);
+    private static final long MAX_PAUSE = MILLISECONDS.toNanos(5_000);
+
+    /** With very many holds, the pause is this many times as long as the look. */
+    private static final int IDLE_FACTOR = 20;
+
+    private static final int LOGGED_AT_ONCE = 20;
+
+    private final Engine engine;
+    private final long limit;
+    private final Usages usages;
+    private final ScheduledExecutorService timer;
+    private Set<Hold> reported = Set.of();
+
+    public SlowHolds(Engine engine, Duration limit, Usages usages, ScheduledExecutorService timer) {
+        this.engine = engine;
+        this.limit = NANOSECONDS.convert(limit);
+        this.usages = usages;
+        this.timer = timer;
+    }
+
+    /** Looks once, and schedules the next look. */
+    @Override
+    public void run() {
+        long pause = MAX_PAUSE;
+        try {
+            pause = look();
+        } finally {
+            var unused = timer.schedule(this, pause, NANOSECONDS);
+        }
+    }
+
+    private long look() {
+        long start = System.nanoTime();
+        var holds = engine.activity();
+        long leastPause = Math.max(MIN_PAUSE, Math.min(MAX_PAUSE, IDLE_FACTOR * (System.nanoTime() - start)));
+        long untilNext = Math.min(limit, MAX_PAUSE);
+        Set<Hold> slow = new HashSet<>();
+        int fresh = 0;
+        for (Hold hold : holds) {
+            long age = hold.isGranted() ? hold.age() : 0;
+            if (age <= limit) {
+                untilNext = Math.min(untilNext, limit - age);
+                continue;
+            }
+            slow.add(hold);
+            usages.stillHeld(hold, age);
+            if (!reported.contains(hold) && ++fresh <= LOGGED_AT_ONCE) {
+                LOG.warn(describe(hold, age));
+            }
+        }
+        if (fresh > LOGGED_AT_ONCE) {
+            LOG.warn((fresh - LOGGED_AT_ONCE) + " more holds have outlasted named-locks.slow-hold at the same time");
+        }
+        reported = slow;
+        return Math.max(leastPause, untilNext);
+    }
+
+    private String describe(Hold hold, long age) {
+        return "Slow hold: " + Names.quote(hold.owner()) + " has held lock " + Names.quote(hold.names()) + " for "
+                + Messages.duration(age) + ", and named-locks.slow-hold is " + Messages.duration(limit) + "; "
+                + engine.table().summary(hold.name()).waiting() + " waiting. " + whereIs(hold);
+    }
+
+    private static String whereIs(Hold hold) {
+        Thread thread = hold.thread();
+        if (thread == null) {
+            return "It is an async hold or a detached handle, which has no thread.";
+        }
+        String name = "Its thread " + Names.quote(Names.of(thread));
+        StackTraceElement[] stack = thread.getStackTrace();
+        return thread.isAlive()
+                ? Arrays.stream(stack)
+                        .map(frame -> System.lineSeparator() + "\tat " + frame)
+                        .collect(Collectors.joining("", name + " is " + thread.getState(), ""))
+                : name + " has ended without closing the handle.";
+    }
+}
