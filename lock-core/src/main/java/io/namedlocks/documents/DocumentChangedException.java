@@ -1,7 +1,7 @@
 package io.namedlocks.documents;
 
 import io.namedlocks.NamedLockException;
-import io.namedlocks.internal.engine.Names;
+import io.namedlocks.spi.LockNames;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +15,7 @@ public final class DocumentChangedException extends NamedLockException {
 
     /** Takes the document and the two versions. */
     public DocumentChangedException(String id, @Nullable Object readVersion, @Nullable Object currentVersion) {
-        super("Document " + Names.quote(id) + " has changed since it was read: its version was " + show(readVersion)
+        super("Document " + LockNames.quote(id) + " has changed since it was read: its version was " + show(readVersion)
                 + " and is now " + show(currentVersion));
         this.id = id;
         this.readVersion = readVersion;
@@ -23,7 +23,8 @@ public final class DocumentChangedException extends NamedLockException {
     }
 
     private static String show(@Nullable Object version) {
-        return Names.quote(version instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : String.valueOf(version));
+        return LockNames.quote(
+                version instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : String.valueOf(version));
     }
 
     /** The document. */

@@ -1,6 +1,6 @@
 package io.namedlocks.documents;
 
-import io.namedlocks.internal.engine.Names;
+import io.namedlocks.spi.LockNames;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.List;
@@ -45,7 +45,7 @@ public record DocumentLock(
 
     @Override
     public String toString() {
-        return (provisional ? "provisional " : "") + "lock on document " + Names.quote(id) + ", held by "
+        return (provisional ? "provisional " : "") + "lock on document " + LockNames.quote(id) + ", held by "
                 + holders.stream().map(LockHolder::toString).collect(Collectors.joining(", ")) + " since " + since;
     }
 }

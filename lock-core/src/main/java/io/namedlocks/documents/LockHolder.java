@@ -1,6 +1,6 @@
 package io.namedlocks.documents;
 
-import io.namedlocks.internal.engine.Names;
+import io.namedlocks.spi.LockNames;
 import java.io.Serializable;
 import java.util.Objects;
 
@@ -22,7 +22,7 @@ public record LockHolder(Kind kind, String name) implements Serializable {
     /** Checks the name. */
     public LockHolder {
         Objects.requireNonNull(kind, "kind");
-        Names.checkNotBlank(name, kind == Kind.USER ? "A user name" : "A group name");
+        LockNames.checkNotBlank(name, kind == Kind.USER ? "A user name" : "A group name");
     }
 
     /** The user with this name. */
@@ -42,6 +42,6 @@ public record LockHolder(Kind kind, String name) implements Serializable {
 
     @Override
     public String toString() {
-        return (kind == Kind.USER ? "user " : "group ") + Names.quote(name);
+        return (kind == Kind.USER ? "user " : "group ") + LockNames.quote(name);
     }
 }

@@ -1,6 +1,6 @@
 package io.namedlocks.documents;
 
-import io.namedlocks.internal.engine.Names;
+import io.namedlocks.spi.LockNames;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Collection;
@@ -8,7 +8,7 @@ import java.util.HashSet;
 import java.util.Set;
 
 /**
- * Who is calling. Groups and rights are never stored, so each call is judged by what its own user says. Names are 1 to 512
+ * Who is calling. Groups and rights are never stored, so each call is judged by what its own user says. LockNames are 1 to 512
  * characters, not blank, and compared exactly.
  *
  * @param name the user's name
@@ -18,8 +18,8 @@ import java.util.Set;
 public record LockUser(String name, Set<String> groups, boolean breakRights) implements Serializable {
     /** Checks the names. */
     public LockUser {
-        Names.checkNotBlank(name, "A user name");
-        groups.forEach(group -> Names.checkNotBlank(group, "A group name"));
+        LockNames.checkNotBlank(name, "A user name");
+        groups.forEach(group -> LockNames.checkNotBlank(group, "A group name"));
         groups = Set.copyOf(groups);
     }
 

@@ -1,7 +1,7 @@
 package io.namedlocks.documents;
 
 import io.namedlocks.NamedLockException;
-import io.namedlocks.internal.engine.Names;
+import io.namedlocks.spi.LockNames;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -14,10 +14,10 @@ public final class NotHolderException extends NamedLockException {
 
     /** Takes the document, the caller, and the lock that is in the way if there is one. */
     public NotHolderException(String id, LockUser user, @Nullable DocumentLock lock) {
-        super("User " + Names.quote(user.name()) + " does not hold "
+        super("User " + LockNames.quote(user.name()) + " does not hold "
                 + (lock != null
                         ? "the " + lock
-                        : "document " + Names.quote(id) + ": it was never locked, or its lock has expired or was"
+                        : "document " + LockNames.quote(id) + ": it was never locked, or its lock has expired or was"
                                 + " unlocked or broken"));
         this.id = id;
         this.lock = lock;

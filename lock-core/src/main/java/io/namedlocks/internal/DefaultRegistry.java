@@ -6,14 +6,14 @@ import io.namedlocks.LockInfo;
 import io.namedlocks.LockSnapshot;
 import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.internal.cluster.ClusterTable;
-import io.namedlocks.internal.cluster.StoreStatus;
 import io.namedlocks.internal.documents.DefaultDocumentLocks;
 import io.namedlocks.internal.engine.Engine;
-import io.namedlocks.internal.engine.Names;
 import io.namedlocks.internal.engine.Records;
 import io.namedlocks.internal.engine.Request;
 import io.namedlocks.internal.leaders.Elections;
 import io.namedlocks.internal.leaders.Rounds;
+import io.namedlocks.spi.LockNames;
+import io.namedlocks.spi.StoreStatus;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -81,12 +81,12 @@ public final class DefaultRegistry implements NamedLockRegistry {
 
     @Override
     public LockSnapshot query(String prefix) {
-        return prefix.startsWith(Names.RESERVED) ? new LockSnapshot(List.of(), List.of()) : engine.query(prefix);
+        return prefix.startsWith(LockNames.RESERVED) ? new LockSnapshot(List.of(), List.of()) : engine.query(prefix);
     }
 
     @Override
     public boolean evict(String name, long token) {
-        return engine.table().evict(Names.check(name), token);
+        return engine.table().evict(LockNames.check(name), token);
     }
 
     @Override

@@ -9,11 +9,11 @@ import io.namedlocks.internal.documents.DefaultDocumentLocks;
 import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.internal.engine.LocalTable;
 import io.namedlocks.internal.engine.LockTable;
-import io.namedlocks.internal.engine.Names;
 import io.namedlocks.internal.engine.Records;
 import io.namedlocks.internal.memory.LocalRecords;
 import io.namedlocks.internal.time.Scheduler;
 import io.namedlocks.internal.time.SystemScheduler;
+import io.namedlocks.spi.LockNames;
 import io.namedlocks.store.LockStore;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
@@ -57,14 +57,14 @@ public final class RegistryBuilder implements NamedLockRegistry.Builder {
         require(
                 NAMESPACE.matcher(namespace).matches(),
                 "namespace must be 1 to 64 ASCII letters, digits or any of _.:-",
-                Names.quote(namespace));
+                LockNames.quote(namespace));
         this.namespace = namespace;
         return this;
     }
 
     @Override
     public RegistryBuilder nodeName(String nodeName) {
-        this.nodeName = Names.checkText(nodeName, "A node name");
+        this.nodeName = LockNames.checkText(nodeName, "A node name");
         return this;
     }
 

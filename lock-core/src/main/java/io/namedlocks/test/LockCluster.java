@@ -11,9 +11,9 @@ import io.namedlocks.internal.DefaultRegistry;
 import io.namedlocks.internal.RegistryBuilder;
 import io.namedlocks.internal.engine.Futures;
 import io.namedlocks.internal.engine.Messages;
-import io.namedlocks.internal.engine.Names;
 import io.namedlocks.internal.engine.Ticket;
 import io.namedlocks.internal.memory.MemoryServer;
+import io.namedlocks.spi.LockNames;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -75,7 +75,7 @@ public final class LockCluster implements AutoCloseable {
      */
     public synchronized NamedLockRegistry node(String name, Consumer<NamedLockRegistry.Builder> settings) {
         if (isRunning(name)) {
-            throw new IllegalArgumentException("The cluster has a node " + Names.quote(name) + " already");
+            throw new IllegalArgumentException("The cluster has a node " + LockNames.quote(name) + " already");
         }
         DefaultRegistry node = build(name, () -> isCutOff(name), settings);
         nodes.put(name, node);
@@ -105,7 +105,7 @@ public final class LockCluster implements AutoCloseable {
     public HeldLock holdElsewhere(String name, LockMode mode) {
         settle();
         HeldLock lock = Futures.await(elsewhere.request(name).mode(mode).acquireIfAvailableAsync())
-                .orElseThrow(() -> new LockUnavailableException("Another node can't take lock " + Names.quote(name)
+                .orElseThrow(() -> new LockUnavailableException("Another node can't take lock " + LockNames.quote(name)
                         + ", which is in use: " + elsewhere.query(name)));
         heldElsewhere.add(lock);
         return lock;
@@ -118,10 +118,11 @@ public final class LockCluster implements AutoCloseable {
      * @throws IllegalStateException if nobody holds the name
      */
     public void lose(String name) {
-        List<Ticket> holders = new ArrayList<>(elsewhere.engine().table().holders(Names.check(name)));
+        List<Ticket> holders = new ArrayList<>(elsewhere.engine().table().holders(LockNames.check(name)));
         nodes.values().forEach(node -> holders.addAll(node.engine().table().holders(name)));
         if (holders.isEmpty()) {
-            throw new IllegalStateException("Lock " + Names.quote(name) + " can't be lost, because nobody holds it");
+            throw new IllegalStateException(
+                    "Lock " + LockNames.quote(name) + " can't be lost, because nobody holds it");
         }
         holders.forEach(holder -> holder.hold().evict(holder));
     }
@@ -179,8 +180,8 @@ public final class LockCluster implements AutoCloseable {
         while (waitersFor(name) < count) {
             if (System.nanoTime() - start > PATIENCE.toNanos()
                     || Thread.currentThread().isInterrupted()) {
-                throw new AssertionError("Expected " + count + " waiting for lock " + Names.quote(name) + ", but found "
-                        + elsewhere.query(name));
+                throw new AssertionError("Expected " + count + " waiting for lock " + LockNames.quote(name)
+                        + ", but found " + elsewhere.query(name));
             }
             LockSupport.parkNanos(Duration.ofMillis(2).toNanos());
         }
@@ -243,7 +244,7 @@ public final class LockCluster implements AutoCloseable {
         DefaultRegistry node = nodes.get(name);
         if (node == null) {
             throw new IllegalArgumentException(
-                    "The cluster has no node " + Names.quote(name) + ", only " + nodes.keySet());
+                    "The cluster has no node " + LockNames.quote(name) + ", only " + nodes.keySet());
         }
         return node;
     }

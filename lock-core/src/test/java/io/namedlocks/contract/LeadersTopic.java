@@ -14,8 +14,8 @@ import io.namedlocks.LockAbortedException;
 import io.namedlocks.LockInfo;
 import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.internal.DefaultRegistry;
-import io.namedlocks.internal.engine.NameState;
 import io.namedlocks.internal.leaders.Elections;
+import io.namedlocks.spi.QueueState;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -167,8 +167,8 @@ abstract class LeadersTopic extends Topic {
 
         assertThat(isFree(b(), "mail:a")).isTrue();
         assertThat(b().query().held()).isEmpty();
-        assertThat(elections.page("mail:", "", 2)).map(NameState::name).containsExactly("mail:a", "mail:b");
-        assertThat(elections.page("mail:", "mail:b", 2)).map(NameState::name).containsExactly("mail:c");
+        assertThat(elections.page("mail:", "", 2)).map(QueueState::name).containsExactly("mail:a", "mail:b");
+        assertThat(elections.page("mail:", "mail:b", 2)).map(QueueState::name).containsExactly("mail:c");
         assertThat(b().leader("mail")).isEmpty();
         assertThat(b().leader(longest))
                 .map(LockInfo::token)

@@ -9,9 +9,9 @@ import io.namedlocks.LockRequest;
 import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.internal.engine.LocalTable;
 import io.namedlocks.internal.engine.Messages;
-import io.namedlocks.internal.engine.Names;
 import io.namedlocks.internal.engine.Summary;
 import io.namedlocks.internal.time.Scheduler;
+import io.namedlocks.spi.LockNames;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -45,7 +45,7 @@ public final class QueueRaces {
                 .iterations(Integer.parseInt(args[0]))
                 .invocationsPerIteration(Integer.parseInt(args[1]))
                 .minimizeFailedScenario(false)
-                .addGuarantee(forClasses(Messages.class.getName(), Names.class.getName())
+                .addGuarantee(forClasses(Messages.class.getName(), LockNames.class.getName())
                         .allMethods()
                         .treatAsAtomic())
                 .check(QueueRaces.class);

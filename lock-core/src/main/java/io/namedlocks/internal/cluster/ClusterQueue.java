@@ -8,9 +8,9 @@ import io.namedlocks.internal.cluster.ClusterTicket.Stage;
 import io.namedlocks.internal.engine.Hold;
 import io.namedlocks.internal.engine.LockTable.Admission;
 import io.namedlocks.internal.engine.Messages;
-import io.namedlocks.internal.engine.NameState;
 import io.namedlocks.internal.engine.Summary;
 import io.namedlocks.internal.engine.Ticket;
+import io.namedlocks.spi.QueueState;
 import io.namedlocks.store.Edit;
 import io.namedlocks.store.Entry;
 import io.namedlocks.store.StoreRecord;
@@ -475,7 +475,7 @@ final class ClusterQueue implements Editor {
     }
 
     Summary summary() {
-        NameState stored = Queues.stateOf(name, remaining());
+        QueueState stored = Queues.stateOf(name, remaining());
         List<LockInfo> held = stored.held().isEmpty()
                 ? own.holders().stream().map(Ticket::info).toList()
                 : stored.held();

@@ -5,11 +5,13 @@ import io.namedlocks.internal.engine.Deadlocks;
 import io.namedlocks.internal.engine.Hold;
 import io.namedlocks.internal.engine.LockTable;
 import io.namedlocks.internal.engine.Messages;
-import io.namedlocks.internal.engine.NameState;
 import io.namedlocks.internal.engine.Records;
 import io.namedlocks.internal.engine.Summary;
 import io.namedlocks.internal.engine.Ticket;
 import io.namedlocks.internal.time.Scheduler;
+import io.namedlocks.spi.LockNames;
+import io.namedlocks.spi.QueueState;
+import io.namedlocks.spi.StoreStatus;
 import io.namedlocks.store.LockStore;
 import io.namedlocks.store.StoreRecord;
 import java.time.Duration;
@@ -241,7 +243,7 @@ public final class ClusterTable implements LockTable {
             if (pause > 0) {
                 return node.calls.problem(
                         "may have lost locks that are still in use, and grants none for another "
-                                + Messages.duration(pause),
+                                + LockNames.duration(pause),
                         null);
             }
             return overdue || node.session == null || !ticket.hold().contended() ? node.calls.silence() : null;
@@ -249,7 +251,7 @@ public final class ClusterTable implements LockTable {
     }
 
     @Override
-    public List<NameState> page(String prefix, String after, int limit) {
+    public List<QueueState> page(String prefix, String after, int limit) {
         return inspection.page(prefix, after, limit);
     }
 

@@ -2,10 +2,10 @@ package io.namedlocks.internal.cluster;
 
 import io.namedlocks.LockInfo;
 import io.namedlocks.internal.engine.Futures;
-import io.namedlocks.internal.engine.NameState;
-import io.namedlocks.internal.engine.Names;
 import io.namedlocks.internal.engine.Records;
 import io.namedlocks.internal.engine.Ticket;
+import io.namedlocks.spi.LockNames;
+import io.namedlocks.spi.QueueState;
 import io.namedlocks.store.Edit;
 import io.namedlocks.store.Entry;
 import io.namedlocks.store.StoreRecord;
@@ -32,9 +32,9 @@ final class Inspection {
         Futures.await(node.calls.limited(node.scheduler, () -> node.compute(node.writer::barrier)));
     }
 
-    List<NameState> page(String prefix, String after, int limit) {
+    List<QueueState> page(String prefix, String after, int limit) {
         catchUp();
-        List<NameState> states = new ArrayList<>();
+        List<QueueState> states = new ArrayList<>();
         String cursor = after.isEmpty() ? "" : Queues.keyOf(after);
         while (states.size() < limit) {
             int wanted = Math.min(MAX_SCAN, limit - states.size());
@@ -52,7 +52,7 @@ final class Inspection {
     }
 
     /** Adds the waiters for which the record had no room. Those of other nodes can't be seen. */
-    private NameState withUnsent(NameState stored) {
+    private QueueState withUnsent(QueueState stored) {
         synchronized (node) {
             ClusterQueue name = node.names.get(stored.name());
             if (name == null || name.own.unsent().isEmpty()) {
@@ -60,7 +60,7 @@ final class Inspection {
             }
             Stream<LockInfo> unsent =
                     name.own.unsent().stream().filter(name::isBlocked).map(Ticket::info);
-            return new NameState(
+            return new QueueState(
                     stored.name(),
                     stored.held(),
                     Stream.concat(stored.pending().stream(), unsent).toList());
@@ -91,7 +91,7 @@ final class Inspection {
                     return true;
                 }
                 throw node.calls.problem(
-                        "kept changing lock " + Names.quote(name) + " while its holder was being marked", null);
+                        "kept changing lock " + LockNames.quote(name) + " while its holder was being marked", null);
             }
             Entry mark = Payloads.mark("m" + holder.id(), holder.node(), holder.id());
             Edit edit = new Edit(key, record.version(), List.of(), List.of(mark), List.of(holder.node()));

@@ -1,8 +1,8 @@
 package io.namedlocks.internal.cluster;
 
 import io.namedlocks.LockStoreException;
-import io.namedlocks.internal.engine.Messages;
 import io.namedlocks.internal.time.Scheduler;
+import io.namedlocks.spi.LockNames;
 import io.namedlocks.store.LockStore;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
@@ -133,7 +133,7 @@ final class Lease {
                         Level.WARNING,
                         "The {0} lock store may have lost locks that are still in use, so it grants none for {1}, until their leases have run out.",
                         store.name(),
-                        Messages.duration(pause.toNanos()));
+                        LockNames.duration(pause.toNanos()));
             }
             synchronized (this) {
                 session = joining;

@@ -2,7 +2,7 @@ package io.namedlocks.internal.cluster;
 
 import io.namedlocks.LockMode;
 import io.namedlocks.internal.engine.GrantRule;
-import io.namedlocks.internal.engine.NameState;
+import io.namedlocks.spi.QueueState;
 import io.namedlocks.store.Entry;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -76,9 +76,9 @@ final class Queues {
         return nodes;
     }
 
-    static NameState stateOf(String name, List<Entry> queue) {
+    static QueueState stateOf(String name, List<Entry> queue) {
         int holders = holders(queue).size();
-        return NameState.of(
+        return QueueState.of(
                 name,
                 IntStream.range(0, queue.size())
                         .filter(i -> !Payloads.isMark(queue.get(i)))

@@ -8,7 +8,7 @@ import io.namedlocks.documents.DocumentLockEvent;
 import io.namedlocks.documents.DocumentLockListener.Outcome;
 import io.namedlocks.documents.LockUser;
 import io.namedlocks.internal.engine.Engine;
-import io.namedlocks.internal.engine.Names;
+import io.namedlocks.spi.LockNames;
 import java.lang.System.Logger.Level;
 import java.util.Map;
 import java.util.Optional;
@@ -54,8 +54,9 @@ final class Claims {
                 return renewal.get();
             }
             if (claims.size() >= MAX_CLAIMS) {
-                throw new LockUnavailableException("Document " + Names.quote(wish.id()) + " was not locked: this node"
-                        + " has " + MAX_CLAIMS + " provisional locks, which is the limit");
+                throw new LockUnavailableException(
+                        "Document " + LockNames.quote(wish.id()) + " was not locked: this node" + " has " + MAX_CLAIMS
+                                + " provisional locks, which is the limit");
             }
             wish.verify();
             Claim claim = Claim.of(wish, known, engine.scheduler());

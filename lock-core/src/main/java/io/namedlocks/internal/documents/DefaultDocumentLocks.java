@@ -18,8 +18,8 @@ import io.namedlocks.documents.NotHolderException;
 import io.namedlocks.documents.ProvisionalLockException;
 import io.namedlocks.documents.VersionCheck;
 import io.namedlocks.internal.engine.Engine;
-import io.namedlocks.internal.engine.Names;
 import io.namedlocks.internal.engine.Records;
+import io.namedlocks.spi.LockNames;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
@@ -168,8 +168,8 @@ public final class DefaultDocumentLocks implements DocumentLocks {
                     "A page holds 1 to " + MAX_PAGE_SIZE + " locks, but the limit is " + limit);
         }
         return records.page(
-                prefix.isEmpty() ? "" : Names.checkText(prefix, "A prefix of document ids"),
-                after == null || after.isEmpty() ? "" : Names.checkText(after, "The id that a page follows"),
+                prefix.isEmpty() ? "" : LockNames.checkText(prefix, "A prefix of document ids"),
+                after == null || after.isEmpty() ? "" : LockNames.checkText(after, "The id that a page follows"),
                 limit);
     }
 
@@ -196,7 +196,7 @@ public final class DefaultDocumentLocks implements DocumentLocks {
 
     private void admit(String id) {
         checkOpen();
-        Names.checkNotBlank(id, "A document id");
+        LockNames.checkNotBlank(id, "A document id");
     }
 
     /** While the registry shuts down, a running save may still unlock. */

@@ -5,7 +5,7 @@ import io.namedlocks.documents.DocumentLockListener;
 import io.namedlocks.documents.DocumentLockListener.Operation;
 import io.namedlocks.documents.DocumentLockListener.Outcome;
 import io.namedlocks.documents.DocumentLocks;
-import io.namedlocks.internal.engine.Names;
+import io.namedlocks.spi.LockNames;
 import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.Objects;
@@ -24,7 +24,7 @@ final class DocumentListeners {
 
     void publish(DocumentLockEvent event) {
         if (event instanceof DocumentLockEvent.Broken broken) {
-            LOG.log(Level.WARNING, "User " + Names.quote(broken.brokenBy().name()) + " broke the " + event.lock());
+            LOG.log(Level.WARNING, "User " + LockNames.quote(broken.brokenBy().name()) + " broke the " + event.lock());
         } else if (event instanceof DocumentLockEvent.Conflict conflict) {
             String why = conflict.winner() == null ? "" : ", for the " + conflict.winner();
             LOG.log(Level.WARNING, "Dropped the " + event.lock() + why, conflict.cause());

@@ -6,8 +6,8 @@ import io.namedlocks.documents.DocumentLockPage;
 import io.namedlocks.documents.LockHolder;
 import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.internal.engine.Futures;
-import io.namedlocks.internal.engine.Names;
 import io.namedlocks.internal.engine.Records;
+import io.namedlocks.spi.LockNames;
 import io.namedlocks.store.Edit;
 import io.namedlocks.store.Entry;
 import io.namedlocks.store.ReadReply;
@@ -141,7 +141,7 @@ final class DocumentRecords {
             return answer.join();
         } catch (CompletionException e) {
             Throwable cause = Futures.unwrap(e);
-            throw new LockStoreException("Document " + Names.quote(id) + ": " + cause.getMessage(), cause);
+            throw new LockStoreException("Document " + LockNames.quote(id) + ": " + cause.getMessage(), cause);
         }
     }
 

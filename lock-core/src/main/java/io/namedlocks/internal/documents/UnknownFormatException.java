@@ -1,7 +1,7 @@
 package io.namedlocks.internal.documents;
 
 import io.namedlocks.LockStoreException;
-import io.namedlocks.internal.engine.Names;
+import io.namedlocks.spi.LockNames;
 import org.jspecify.annotations.Nullable;
 
 /** The store answered, but with a record that this version must leave alone. No provisional lock stands in for it. */
@@ -10,7 +10,8 @@ final class UnknownFormatException extends LockStoreException {
 
     UnknownFormatException(String id, @Nullable Throwable cause) {
         super(
-                "The lock on document " + Names.quote(id) + " is stored in an unknown format, and was left as it is."
+                "The lock on document " + LockNames.quote(id)
+                        + " is stored in an unknown format, and was left as it is."
                         + " A newer version of Named Locks may have written it.",
                 cause);
     }

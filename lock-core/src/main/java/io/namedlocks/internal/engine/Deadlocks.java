@@ -1,6 +1,7 @@
 package io.namedlocks.internal.engine;
 
 import io.namedlocks.DeadlockException;
+import io.namedlocks.spi.LockNames;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -74,6 +75,6 @@ public final class Deadlocks {
     static DeadlockException.Member member(Hold hold, String name) {
         Thread thread = hold.thread();
         return new DeadlockException.Member(
-                hold.engine().nodeName(), thread == null ? hold.owner() : Names.of(thread), name);
+                hold.engine().nodeName(), thread == null ? hold.owner() : LockNames.of(thread), name);
     }
 }

@@ -6,6 +6,8 @@ import io.namedlocks.LockLostException;
 import io.namedlocks.LockSnapshot;
 import io.namedlocks.internal.time.Daemons;
 import io.namedlocks.internal.time.Scheduler;
+import io.namedlocks.spi.LockNames;
+import io.namedlocks.spi.QueueState;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -58,23 +60,23 @@ public final class Engine {
     }
 
     public Request request(String name) {
-        return new Request(defaults, List.of(Names.check(name)));
+        return new Request(defaults, List.of(LockNames.check(name)));
     }
 
     public Request request(Collection<String> names) {
-        return new Request(defaults, Names.ordered(names));
+        return new Request(defaults, Request.ordered(names));
     }
 
     /** A request for one of the library's own names, which queries and listeners don't see. The name gets the reserved prefix. */
     public Request reservedRequest(String name) {
-        return new Request(defaults, List.of(Names.RESERVED + name));
+        return new Request(defaults, List.of(LockNames.RESERVED + name));
     }
 
     /** The names with this prefix; the reserved ones only if the prefix asks for them. */
     public LockSnapshot query(String prefix) {
         List<LockInfo> held = new ArrayList<>();
         List<LockInfo> pending = new ArrayList<>();
-        for (NameState state : page(prefix, "", Integer.MAX_VALUE)) {
+        for (QueueState state : page(prefix, "", Integer.MAX_VALUE)) {
             held.addAll(state.held());
             pending.addAll(state.pending());
         }
@@ -82,15 +84,15 @@ public final class Engine {
     }
 
     /** The first {@code limit} names of {@link #query} that follow {@code after}, which is empty for the first page. */
-    public List<NameState> page(String prefix, String after, int limit) {
-        List<NameState> found = new ArrayList<>();
+    public List<QueueState> page(String prefix, String after, int limit) {
+        List<QueueState> found = new ArrayList<>();
         String cursor = after;
         while (found.size() < limit) {
             int wanted = limit - found.size();
-            List<NameState> states = table.page(prefix, cursor, wanted);
-            for (NameState state : states) {
+            List<QueueState> states = table.page(prefix, cursor, wanted);
+            for (QueueState state : states) {
                 cursor = state.name();
-                if (!(prefix.isEmpty() && cursor.startsWith(Names.RESERVED))
+                if (!(prefix.isEmpty() && cursor.startsWith(LockNames.RESERVED))
                         && !(state.held().isEmpty() && state.pending().isEmpty())) {
                     found.add(state);
                 }
@@ -103,12 +105,12 @@ public final class Engine {
     }
 
     public void assertHeld(String name) {
-        Hold scoped = ThreadHolds.current().scopedTaker(this, Names.check(name));
+        Hold scoped = ThreadHolds.current().scopedTaker(this, LockNames.check(name));
         if (scoped != null) {
             scoped.checkNotLost();
         } else if (table.holders(name).stream()
                 .noneMatch(ticket -> ticket.hold.thread() == Thread.currentThread() && ticket.hold.loss() == null)) {
-            throw new IllegalStateException("Thread " + Names.quote(Names.of(Thread.currentThread()))
+            throw new IllegalStateException("Thread " + LockNames.quote(LockNames.of(Thread.currentThread()))
                     + " does not hold lock " + Messages.describe(this, name));
         }
     }
@@ -116,7 +118,7 @@ public final class Engine {
     /** This node's holds and waiting requests, without the library's own. */
     public List<Hold> activity() {
         return table.tickets().stream()
-                .filter(ticket -> !ticket.name.startsWith(Names.RESERVED))
+                .filter(ticket -> !ticket.name.startsWith(LockNames.RESERVED))
                 .map(Ticket::hold)
                 .distinct()
                 .toList();

@@ -6,6 +6,7 @@ import io.namedlocks.LockLostException.Reason;
 import io.namedlocks.LockMode;
 import io.namedlocks.LockUse;
 import io.namedlocks.NamedLockException;
+import io.namedlocks.spi.LockNames;
 import java.lang.invoke.VarHandle;
 import java.time.Instant;
 import java.util.Collections;
@@ -62,7 +63,7 @@ public final class Hold extends HoldState implements HeldLock, LockUse {
         this.ifAvailable = ifAvailable;
         Thread caller = Thread.currentThread();
         thread = blocking ? caller : null;
-        owner = options.owner != null ? options.owner : Names.of(caller);
+        owner = options.owner != null ? options.owner : LockNames.of(caller);
         sinceNanos = options.engine.scheduler().nanoTime();
     }
 
@@ -343,7 +344,7 @@ public final class Hold extends HoldState implements HeldLock, LockUse {
     public void checkHeld() {
         checkNotLost();
         if (isClosed()) {
-            throw new IllegalStateException("Lock " + Names.quote(names) + " has been closed");
+            throw new IllegalStateException("Lock " + LockNames.quote(names) + " has been closed");
         }
     }
 
@@ -356,8 +357,9 @@ public final class Hold extends HoldState implements HeldLock, LockUse {
     public HeldLock detach() {
         Ties known = ties;
         if (scope != null || (known != null && !known.joined.isEmpty())) {
-            throw new IllegalStateException("Lock " + Names.quote(names) + " belongs to a body or a transaction on this"
-                    + " thread and can't be detached. Take a handle with acquire() or acquireAsync() outside it.");
+            throw new IllegalStateException(
+                    "Lock " + LockNames.quote(names) + " belongs to a body or a transaction on this"
+                            + " thread and can't be detached. Take a handle with acquire() or acquireAsync() outside it.");
         }
         if (!isClosed()) {
             thread = null;
@@ -386,7 +388,7 @@ public final class Hold extends HoldState implements HeldLock, LockUse {
             }
         }
         throw new IllegalArgumentException(
-                Names.quote(name) + " is not among this lock's names: " + Names.quote(names));
+                LockNames.quote(name) + " is not among this lock's names: " + LockNames.quote(names));
     }
 
     /** The hold that has the ticket for a name: this one, one that it joined, or null if the name is not among these. */
@@ -497,6 +499,6 @@ public final class Hold extends HoldState implements HeldLock, LockUse {
 
     @Override
     public String toString() {
-        return "HeldLock[" + Names.quote(names) + ", " + mode() + "]";
+        return "HeldLock[" + LockNames.quote(names) + ", " + mode() + "]";
     }
 }

@@ -3,6 +3,7 @@ package io.namedlocks.internal.engine;
 import io.namedlocks.LockListener;
 import io.namedlocks.LockLostException;
 import io.namedlocks.LockUse;
+import io.namedlocks.spi.LockNames;
 import java.lang.System.Logger.Level;
 import java.util.Arrays;
 import java.util.function.Consumer;
@@ -22,7 +23,7 @@ final class Listeners implements LockListener {
 
     /** Whether anybody hears of this hold. Re-entry and the library's own names are not reported. */
     boolean hear(Hold hold) {
-        return all.length > 0 && !hold.isReentry() && !hold.name().startsWith(Names.RESERVED);
+        return all.length > 0 && !hold.isReentry() && !hold.name().startsWith(LockNames.RESERVED);
     }
 
     @Override
@@ -53,7 +54,7 @@ final class Listeners implements LockListener {
             try {
                 event.accept(listener);
             } catch (Throwable failure) {
-                LOG.log(Level.WARNING, "A lock listener failed on lock " + Names.quote(use.names()), failure);
+                LOG.log(Level.WARNING, "A lock listener failed on lock " + LockNames.quote(use.names()), failure);
             }
         }
     }

@@ -2,6 +2,7 @@ package io.namedlocks.internal.engine;
 
 import io.namedlocks.LockStoreException;
 import io.namedlocks.internal.engine.NameQueue.Node;
+import io.namedlocks.spi.QueueState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeSet;
@@ -77,11 +78,11 @@ public final class LocalTable implements LockTable {
                 queue -> new Summary(queue.holders().stream().map(Ticket::info).toList(), queue.waiting()));
     }
 
-    private NameState stateOf(String name) {
+    private QueueState stateOf(String name) {
         return slots.with(name, queue -> {
             List<Node> all = queue.all();
             int unshown = !all.isEmpty() && all.get(0).token() == 0 ? 1 : 0;
-            return NameState.of(name, all.stream().skip(unshown).map(Ticket::info));
+            return QueueState.of(name, all.stream().skip(unshown).map(Ticket::info));
         });
     }
 
@@ -91,7 +92,7 @@ public final class LocalTable implements LockTable {
     }
 
     @Override
-    public List<NameState> page(String prefix, String after, int limit) {
+    public List<QueueState> page(String prefix, String after, int limit) {
         TreeSet<String> first = new TreeSet<>();
         slots.forEachName(name -> {
             if (name.startsWith(prefix)

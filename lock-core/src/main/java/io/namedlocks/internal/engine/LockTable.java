@@ -1,6 +1,7 @@
 package io.namedlocks.internal.engine;
 
 import io.namedlocks.LockStoreException;
+import io.namedlocks.spi.QueueState;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +45,7 @@ public interface LockTable {
     LockStoreException storeFailure(Ticket ticket);
 
     /** The first {@code limit} names in use that start with {@code prefix} and follow {@code after}. Blocks for I/O. */
-    List<NameState> page(String prefix, String after, int limit);
+    List<QueueState> page(String prefix, String after, int limit);
 
     /** Takes the name from the holder with this token, and says whether there was one. Blocks for I/O. */
     boolean evict(String name, long token);

@@ -8,8 +8,8 @@ import io.namedlocks.LockStoreException;
 import io.namedlocks.LockTimeoutException;
 import io.namedlocks.LockUnavailableException;
 import io.namedlocks.NamedLockException;
+import io.namedlocks.spi.LockNames;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -23,9 +23,9 @@ public final class Messages {
     private Messages() {}
 
     static NamedLockException timedOut(Hold hold, @Nullable Ticket awaited) {
-        String start = "Timed out after " + duration(hold.options.timeoutNanos) + " waiting for lock ";
+        String start = "Timed out after " + LockNames.duration(hold.options.timeoutNanos) + " waiting for lock ";
         if (awaited == null) {
-            return new LockTimeoutException(start + Names.quote(hold.names()));
+            return new LockTimeoutException(start + LockNames.quote(hold.names()));
         }
         LockStoreException failure = hold.engine().table().storeFailure(awaited);
         return failure != null
@@ -34,18 +34,19 @@ public final class Messages {
     }
 
     public static LockStoreException storeFailed(String name, LockStoreException cause) {
-        return new LockStoreException("Could not take lock " + Names.quote(name) + ". " + cause.getMessage(), cause);
+        return new LockStoreException(
+                "Could not take lock " + LockNames.quote(name) + ". " + cause.getMessage(), cause);
     }
 
     static LockAbortedException aborted(Hold hold, String why, @Nullable Throwable cause) {
         Ticket awaited = hold.awaited();
-        String lock = awaited == null ? Names.quote(hold.names()) : describe(hold.engine(), awaited.name);
+        String lock = awaited == null ? LockNames.quote(hold.names()) : describe(hold.engine(), awaited.name);
         return new LockAbortedException("A request was given up because " + why + ". It asked for lock " + lock, cause);
     }
 
     static LockUnavailableException tooManyWaiters(Hold hold) {
         return new LockUnavailableException(
-                "Refused to queue for lock " + Names.quote(hold.names()) + ": this node has "
+                "Refused to queue for lock " + LockNames.quote(hold.names()) + ": this node has "
                         + hold.engine().maxWaiters() + " waiting requests, which is its limit (maxWaiters)");
     }
 
@@ -55,12 +56,12 @@ public final class Messages {
         long now = engine.scheduler().currentTimeMillis();
         String holders = state.holders().stream()
                 .limit(SHOWN_HOLDERS)
-                .map(info -> Names.quote(info.owner()) + " on node " + Names.quote(info.node()) + " for "
-                        + duration(TimeUnit.MILLISECONDS.toNanos(
+                .map(info -> LockNames.quote(info.owner()) + " on node " + LockNames.quote(info.node()) + " for "
+                        + LockNames.duration(TimeUnit.MILLISECONDS.toNanos(
                                 Math.max(0, now - info.since().toEpochMilli()))))
                 .collect(Collectors.joining(", "));
         int more = state.holders().size() - SHOWN_HOLDERS;
-        return Names.quote(name)
+        return LockNames.quote(name)
                 + (holders.isEmpty() ? "" : ", held by " + holders + (more > 0 ? " and " + more + " more" : ""))
                 + "; " + state.waiting() + " waiting";
     }
@@ -69,13 +70,13 @@ public final class Messages {
         String why = switch (reason) {
             case STOLEN -> "another request stole it";
             case LEASE_EXPIRED -> "this node's lease ran out";
-            case MAX_HOLD -> "it outlasted its maxHold of " + duration(hold.options.maxHoldNanos);
+            case MAX_HOLD -> "it outlasted its maxHold of " + LockNames.duration(hold.options.maxHoldNanos);
             case EVICTED -> "an operator evicted its holder";
             case SHUTDOWN -> "the registry shut down";
         };
         return new LockLostException(
-                "Lock " + Names.quote(name) + " was lost by " + Names.quote(hold.owner()) + " after "
-                        + duration(hold.age()) + ": " + why,
+                "Lock " + LockNames.quote(name) + " was lost by " + LockNames.quote(hold.owner()) + " after "
+                        + LockNames.duration(hold.age()) + ": " + why,
                 reason);
     }
 
@@ -98,13 +99,13 @@ public final class Messages {
 
     public static DeadlockException deadlock(List<Member> cycle) {
         StringBuilder text = new StringBuilder("Deadlock: the request for lock ")
-                .append(Names.quote(cycle.get(0).waitsFor()))
+                .append(LockNames.quote(cycle.get(0).waitsFor()))
                 .append(" was failed to break this cycle:");
         for (int i = 0; i < cycle.size(); i++) {
             text.append("\n  ")
                     .append(thread(cycle.get(i)))
                     .append(" waits for ")
-                    .append(Names.quote(cycle.get(i).waitsFor()))
+                    .append(LockNames.quote(cycle.get(i).waitsFor()))
                     .append(", held by ")
                     .append(thread(cycle.get((i + 1) % cycle.size())));
         }
@@ -131,16 +132,11 @@ public final class Messages {
     private static DeadlockException selfDeadlock(Hold hold, String name, String rest) {
         Member member = Deadlocks.member(hold, name);
         return new DeadlockException(
-                "Deadlock: " + thread(member) + " asked for lock " + Names.quote(name) + " " + rest, List.of(member));
+                "Deadlock: " + thread(member) + " asked for lock " + LockNames.quote(name) + " " + rest,
+                List.of(member));
     }
 
     private static String thread(Member member) {
-        return "thread " + Names.quote(member.thread()) + " on node " + Names.quote(member.node());
-    }
-
-    /** Such as {@code 250 ms} or {@code 1.5 s}. */
-    public static String duration(long nanos) {
-        long millis = TimeUnit.NANOSECONDS.toMillis(nanos);
-        return millis < 1000 ? millis + " ms" : String.format(Locale.ROOT, "%.1f s", millis / 1000.0);
+        return "thread " + LockNames.quote(member.thread()) + " on node " + LockNames.quote(member.node());
     }
 }

@@ -6,6 +6,7 @@ import io.namedlocks.LockAction;
 import io.namedlocks.LockBody;
 import io.namedlocks.LockMode;
 import io.namedlocks.LockRequest;
+import io.namedlocks.spi.LockNames;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -13,14 +14,17 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Names and options. Each way of running them is a thin call to {@link Blocking} or {@link AsyncCall}. */
+/** LockNames and options. Each way of running them is a thin call to {@link Blocking} or {@link AsyncCall}. */
 public final class Request implements LockRequest {
+    private static final int MAX_NAMES = 10_000;
+
     final Options options;
     final List<String> names;
 
@@ -31,12 +35,12 @@ public final class Request implements LockRequest {
 
     /** The same options for another name, so that a caller with fixed options builds them once. */
     public Request forName(String name) {
-        return new Request(options, List.of(Names.check(name)));
+        return new Request(options, List.of(LockNames.check(name)));
     }
 
     /** The same options for other names. */
     public Request forNames(Collection<String> others) {
-        return new Request(options, Names.ordered(others));
+        return new Request(options, Request.ordered(others));
     }
 
     /** The names, without duplicates, in the order in which they are taken. */
@@ -194,6 +198,22 @@ public final class Request implements LockRequest {
 
     @Override
     public String toString() {
-        return "LockRequest[" + Names.quote(names) + ", " + options.mode + "]";
+        return "LockRequest[" + LockNames.quote(names) + ", " + options.mode + "]";
+    }
+
+    /** Checks the names, drops duplicates, and puts them in the order in which every node takes them. */
+    static List<String> ordered(Collection<String> names) {
+        TreeSet<String> ordered = new TreeSet<>();
+        for (String name : names) {
+            ordered.add(LockNames.check(name));
+            if (ordered.size() > MAX_NAMES) {
+                throw new IllegalArgumentException(
+                        "A request may have at most " + MAX_NAMES + " names, but was given " + names.size());
+            }
+        }
+        if (ordered.isEmpty()) {
+            throw new IllegalArgumentException("A request needs at least one name");
+        }
+        return List.copyOf(ordered);
     }
 }

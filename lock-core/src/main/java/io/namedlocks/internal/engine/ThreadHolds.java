@@ -4,6 +4,7 @@ import io.namedlocks.HeldLock;
 import io.namedlocks.LockLostException;
 import io.namedlocks.LockMode;
 import io.namedlocks.NamedLockException;
+import io.namedlocks.spi.LockNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +39,7 @@ public final class ThreadHolds {
 
     public static Optional<HeldLock> innermostScope() {
         for (Scope scope = current().innermost; scope != null; scope = scope.outer) {
-            if (!scope.hold.name().startsWith(Names.RESERVED)) {
+            if (!scope.hold.name().startsWith(LockNames.RESERVED)) {
                 return Optional.of(scope.hold);
             }
         }

@@ -6,7 +6,7 @@ import io.namedlocks.LeadershipListener;
 import io.namedlocks.LockRequest;
 import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.internal.engine.Futures;
-import io.namedlocks.internal.engine.Names;
+import io.namedlocks.spi.LockNames;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,7 +78,10 @@ final class Candidate implements Leadership {
 
     private synchronized void couldNotStand(Throwable failure) {
         if (!withdrawn && !troubled) {
-            LOG.log(Level.WARNING, "Can't stand in election " + Names.quote(name) + " and will keep trying", failure);
+            LOG.log(
+                    Level.WARNING,
+                    "Can't stand in election " + LockNames.quote(name) + " and will keep trying",
+                    failure);
         }
         troubled = true;
         standLater();
@@ -100,7 +103,7 @@ final class Candidate implements Leadership {
         troubled = false;
         announce();
         lock.lost().thenAccept(loss -> {
-            LOG.log(Level.WARNING, "No longer the leader of " + Names.quote(name) + ": " + loss.reason());
+            LOG.log(Level.WARNING, "No longer the leader of " + LockNames.quote(name) + ": " + loss.reason());
             end(begun);
         });
     }
@@ -156,7 +159,7 @@ final class Candidate implements Leadership {
             call.run();
             return true;
         } catch (Throwable failure) {
-            LOG.log(Level.ERROR, "A listener of election " + Names.quote(name) + " failed", failure);
+            LOG.log(Level.ERROR, "A listener of election " + LockNames.quote(name) + " failed", failure);
             return false;
         }
     }
@@ -214,6 +217,6 @@ final class Candidate implements Leadership {
 
     @Override
     public String toString() {
-        return "Leadership[" + Names.quote(name) + (isLeader() ? ", leading in term " + term() : "") + "]";
+        return "Leadership[" + LockNames.quote(name) + (isLeader() ? ", leading in term " + term() : "") + "]";
     }
 }

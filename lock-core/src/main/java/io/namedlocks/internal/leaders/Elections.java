@@ -5,8 +5,8 @@ import io.namedlocks.LeadershipListener;
 import io.namedlocks.LockAbortedException;
 import io.namedlocks.LockInfo;
 import io.namedlocks.internal.engine.Engine;
-import io.namedlocks.internal.engine.NameState;
-import io.namedlocks.internal.engine.Names;
+import io.namedlocks.spi.LockNames;
+import io.namedlocks.spi.QueueState;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -18,7 +18,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 /** A registry's candidates, and a view of the whole cluster's elections. An election is the queue of a reserved lock. */
 public final class Elections {
     private static final String KIND = "leader:";
-    private static final String LOCK_PREFIX = Names.RESERVED + KIND;
+    private static final String LOCK_PREFIX = LockNames.RESERVED + KIND;
 
     final Engine engine;
     final Duration grace;
@@ -35,10 +35,11 @@ public final class Elections {
     /** Enters a candidate. It has its place in this node's queue on return. */
     public synchronized Leadership elect(String name, LeadershipListener listener) {
         Objects.requireNonNull(listener, "listener");
-        Names.check(name);
+        LockNames.check(name);
         if (closed) {
             throw new LockAbortedException(
-                    "Can't stand in election " + Names.quote(name) + ", because the registry is shutting down", null);
+                    "Can't stand in election " + LockNames.quote(name) + ", because the registry is shutting down",
+                    null);
         }
         Candidate candidate =
                 new Candidate(this, name, engine.reservedRequest(KIND + name).waitForever(), listener);
@@ -57,11 +58,11 @@ public final class Elections {
      * The first {@code limit} elections of the cluster whose names start with {@code prefix} and follow {@code after},
      * which is empty for the first page. The holder is the leader, its token the term, and the waiters its successors.
      */
-    public List<NameState> page(String prefix, String after, int limit) {
+    public List<QueueState> page(String prefix, String after, int limit) {
         return engine.page(LOCK_PREFIX + prefix, after.isEmpty() ? "" : LOCK_PREFIX + after, limit).stream()
                 .map(state -> {
                     String name = state.name().substring(LOCK_PREFIX.length());
-                    return new NameState(name, renamed(name, state.held()), renamed(name, state.pending()));
+                    return new QueueState(name, renamed(name, state.held()), renamed(name, state.pending()));
                 })
                 .toList();
     }
@@ -74,7 +75,7 @@ public final class Elections {
 
     /** The leader of an election, on any node. */
     public Optional<LockInfo> leader(String name) {
-        return page(Names.check(name), "", 1).stream()
+        return page(LockNames.check(name), "", 1).stream()
                 .filter(state -> state.name().equals(name))
                 .flatMap(state -> state.held().stream())
                 .findAny();
@@ -82,7 +83,7 @@ public final class Elections {
 
     /** Ends a term on any node, and says whether it was the present one. */
     public boolean evict(String name, long term) {
-        return engine.table().evict(LOCK_PREFIX + Names.check(name), term);
+        return engine.table().evict(LOCK_PREFIX + LockNames.check(name), term);
     }
 
     /** Refuses new candidates, withdraws the others, and waits for the leaders among them to hand over. */

@@ -6,10 +6,10 @@ import io.namedlocks.LockAbortedException;
 import io.namedlocks.LockBody;
 import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.internal.engine.Futures;
-import io.namedlocks.internal.engine.Names;
 import io.namedlocks.internal.engine.Request;
 import io.namedlocks.internal.engine.ThreadHolds;
 import io.namedlocks.internal.leaders.RoundStore.View;
+import io.namedlocks.spi.LockNames;
 import java.lang.System.Logger.Level;
 import java.time.Instant;
 import java.util.UUID;
@@ -75,7 +75,7 @@ public final class Round {
 
     /** A request from inside the body would re-enter its lock. */
     private boolean isRunningOnThisThread() {
-        String lockName = Names.RESERVED + LOCK_KIND + ledger.name;
+        String lockName = LockNames.RESERVED + LOCK_KIND + ledger.name;
         return ThreadHolds.scopes().stream()
                 .anyMatch(hold -> hold.engine() == engine && hold.name().equals(lockName));
     }
@@ -94,7 +94,8 @@ public final class Round {
     }
 
     private LockAbortedException aborted(String why, @Nullable Throwable cause) {
-        return new LockAbortedException("Round " + Names.quote(ledger.name) + " was not run, because " + why, cause);
+        return new LockAbortedException(
+                "Round " + LockNames.quote(ledger.name) + " was not run, because " + why, cause);
     }
 
     /** When a round last ended well on any node, as far as this one has seen; each call and {@link #refresh} looks. */
@@ -185,7 +186,7 @@ public final class Round {
             } catch (CompletionException e) {
                 LOG.log(
                         Level.WARNING,
-                        "The end of round " + Names.quote(ledger.name) + " was not recorded",
+                        "The end of round " + LockNames.quote(ledger.name) + " was not recorded",
                         e.getCause());
             }
         }

@@ -2,7 +2,7 @@ package io.namedlocks.internal.leaders;
 
 import io.namedlocks.LockStoreException;
 import io.namedlocks.internal.engine.Base64Text;
-import io.namedlocks.internal.engine.Names;
+import io.namedlocks.spi.LockNames;
 import io.namedlocks.store.Entry;
 import io.namedlocks.store.StoreRecord;
 import java.util.Arrays;
@@ -61,7 +61,7 @@ record RoundRecord(
             // Reported below.
         }
         throw new LockStoreException(
-                "The record of round " + Names.quote(nameOf(stored))
+                "The record of round " + LockNames.quote(nameOf(stored))
                         + " is in a format that this version does not know",
                 null);
     }

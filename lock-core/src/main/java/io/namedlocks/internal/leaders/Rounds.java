@@ -2,9 +2,9 @@ package io.namedlocks.internal.leaders;
 
 import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.internal.engine.Futures;
-import io.namedlocks.internal.engine.Names;
 import io.namedlocks.internal.engine.Records;
 import io.namedlocks.internal.engine.Request;
+import io.namedlocks.spi.LockNames;
 import io.namedlocks.store.ReadReply;
 import io.namedlocks.store.StoreRecord;
 import java.time.Duration;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Makes a registry's rounds, and lists the whole cluster's. */
 public final class Rounds {
     /** Starts the name of the lock that a round holds while it runs. */
-    public static final String LOCK_PREFIX = Names.RESERVED + Round.LOCK_KIND;
+    public static final String LOCK_PREFIX = LockNames.RESERVED + Round.LOCK_KIND;
 
     private static final int MAX_SCAN = 1000;
 
@@ -29,7 +29,7 @@ public final class Rounds {
 
     /** This node's part in a round. Make one for a name and keep it: it knows whether this node ran the last round. */
     public Round define(String name, Schedule schedule, @Nullable Duration maxHold) {
-        Request request = engine.reservedRequest(Round.LOCK_KIND + Names.check(name));
+        Request request = engine.reservedRequest(Round.LOCK_KIND + LockNames.check(name));
         return new Round(
                 engine,
                 maxHold == null ? request : request.maxHold(maxHold),

@@ -1,7 +1,7 @@
 package io.namedlocks.spring.autoconfigure;
 
 import io.namedlocks.NamedLockRegistry;
-import io.namedlocks.internal.engine.Names;
+import io.namedlocks.spi.LockNames;
 import io.namedlocks.spring.NamedLocksProperties;
 import io.namedlocks.spring.NamedLocksProperties.Store;
 import io.namedlocks.spring.internal.declared.Engines;
@@ -50,7 +50,7 @@ final class RegistryFactory {
         }
         NamedLockRegistry registry = builder.store(store).build();
         LOG.info("Named locks use the " + storeName + " store, in namespace '" + properties.namespace() + "', as node "
-                + Names.quote(Engines.of(registry).nodeName()) + ".");
+                + LockNames.quote(Engines.of(registry).nodeName()) + ".");
         return registry;
     }
 

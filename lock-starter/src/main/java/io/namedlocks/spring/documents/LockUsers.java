@@ -1,7 +1,7 @@
 package io.namedlocks.spring.documents;
 
 import io.namedlocks.documents.LockUser;
-import io.namedlocks.internal.engine.Names;
+import io.namedlocks.spi.LockNames;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -62,6 +62,6 @@ public final class LockUsers {
 
     /** An authority that can't be a holder's name matches no lock, and must not shut its user out. */
     private static boolean canHold(@Nullable String authority) {
-        return StringUtils.hasText(authority) && authority.codePoints().count() <= Names.MAX_LENGTH;
+        return StringUtils.hasText(authority) && authority.codePoints().count() <= LockNames.MAX_LENGTH;
     }
 }

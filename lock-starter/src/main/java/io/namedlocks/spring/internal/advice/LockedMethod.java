@@ -4,8 +4,8 @@ import io.namedlocks.LockMode;
 import io.namedlocks.LockUnavailableException;
 import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.internal.engine.Messages;
-import io.namedlocks.internal.engine.Names;
 import io.namedlocks.internal.engine.Request;
+import io.namedlocks.spi.LockNames;
 import io.namedlocks.spring.internal.declared.DeclaredLock;
 import io.namedlocks.spring.internal.declared.NameTemplate;
 import java.time.Duration;
@@ -91,7 +91,7 @@ final class LockedMethod {
         }
         List<String> names = request.names();
         throw new LockUnavailableException(declared.owner() + " was skipped, because it could not have lock "
-                + (names.size() == 1 ? Messages.describe(engine, names.get(0)) : Names.quote(names)));
+                + (names.size() == 1 ? Messages.describe(engine, names.get(0)) : LockNames.quote(names)));
     }
 
     /** As {@link Proceeding#later}, for a method whose result stands for its work. */

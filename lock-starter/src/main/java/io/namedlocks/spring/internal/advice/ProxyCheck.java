@@ -1,6 +1,6 @@
 package io.namedlocks.spring.internal.advice;
 
-import io.namedlocks.internal.engine.Names;
+import io.namedlocks.spi.LockNames;
 import io.namedlocks.spring.internal.declared.GuardedMethod;
 import io.namedlocks.spring.internal.declared.MethodCatalog;
 import io.namedlocks.spring.internal.declared.Returns;
@@ -44,7 +44,7 @@ public final class ProxyCheck {
         }
         if (advisors.stream().noneMatch(ours::isInstance)) {
             throw lock.refuse(
-                    "the bean " + Names.quote(name)
+                    "the bean " + LockNames.quote(name)
                             + " was not proxied. That happens to an @Aspect, an advisor,"
                             + " a BeanPostProcessor, and to any bean that a BeanPostProcessor depends on.",
                     "Move the method to an ordinary bean, and inject that into post-processors with @Lazy or an ObjectProvider.");

@@ -1,6 +1,6 @@
 package io.namedlocks.spring.internal.declared;
 
-import io.namedlocks.internal.engine.Names;
+import io.namedlocks.spi.LockNames;
 import io.namedlocks.store.StoreSetupException;
 import java.lang.reflect.Method;
 import java.time.Duration;
@@ -42,7 +42,7 @@ public final class AnnotationValues {
             return duration;
         } catch (IllegalArgumentException failure) {
             throw new StoreSetupException(
-                    "its " + option + " " + Names.quote(text) + " is not a positive duration.",
+                    "its " + option + " " + LockNames.quote(text) + " is not a positive duration.",
                     "Write it as 500ms, 5s, PT5S or forever."
                             + (option.equals("timeout") ? " Not to wait at all, set ifAvailable = true." : ""),
                     failure);

@@ -1,6 +1,6 @@
 package io.namedlocks.spring.internal.declared;
 
-import io.namedlocks.internal.engine.Names;
+import io.namedlocks.spi.LockNames;
 import io.namedlocks.store.StoreSetupException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -77,7 +77,8 @@ public final class Interception {
                 MergedAnnotations.from(guarded.method(), MergedAnnotations.SearchStrategy.TYPE_HIERARCHY);
         if (found.isPresent(Scheduled.class) || found.get(MESSAGE_MAPPING).isMetaPresent()) {
             throw guarded.refuse(
-                    "the bean " + Names.quote(bean) + " is in a circular reference, so its schedule or message listener"
+                    "the bean " + LockNames.quote(bean)
+                            + " is in a circular reference, so its schedule or message listener"
                             + " would call it past the proxy.",
                     "Break the cycle, or inject the bean with @Lazy.");
         }

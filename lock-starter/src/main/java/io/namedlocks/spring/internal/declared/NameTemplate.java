@@ -1,7 +1,7 @@
 package io.namedlocks.spring.internal.declared;
 
 import io.namedlocks.LockMode;
-import io.namedlocks.internal.engine.Names;
+import io.namedlocks.spi.LockNames;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HexFormat;
@@ -146,6 +146,6 @@ public final class NameTemplate {
     }
 
     private String describe(Part part, String why) {
-        return "In the lock name " + Names.quote(text) + ", " + part.source() + " " + why;
+        return "In the lock name " + LockNames.quote(text) + ", " + part.source() + " " + why;
     }
 }

@@ -1,7 +1,7 @@
 package io.namedlocks.spring.internal.declared;
 
 import io.namedlocks.LockMode;
-import io.namedlocks.internal.engine.Names;
+import io.namedlocks.spi.LockNames;
 import io.namedlocks.store.StoreSetupException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
@@ -76,12 +76,12 @@ final class TemplateParser {
                     parts.add(literal(piece.getExpressionString(), parameters));
                 }
             }
-            Names.check(Arrays.stream(pieces)
+            LockNames.check(Arrays.stream(pieces)
                     .map(piece -> piece instanceof SpelExpression ? "?" : piece.getExpressionString())
                     .collect(Collectors.joining()));
         } catch (ExpressionException | IllegalArgumentException failure) {
             throw new StoreSetupException(
-                    "its name " + Names.quote(text) + " is not valid: " + failure.getMessage(),
+                    "its name " + LockNames.quote(text) + " is not valid: " + failure.getMessage(),
                     "Write the name as text with expressions in it, such as \"draft:#{#id}\".",
                     failure);
         }
@@ -154,7 +154,7 @@ final class TemplateParser {
             }
         } else if (onRoot && node instanceof PropertyOrFieldReference word) {
             throw new StoreSetupException(
-                    "its name has the bare word " + Names.quote(word.getName()) + " in an expression.",
+                    "its name has the bare word " + LockNames.quote(word.getName()) + " in an expression.",
                     "Write #" + word.getName() + " for an argument, or #root." + word.getName()
                             + " for a property of the bean.");
         }

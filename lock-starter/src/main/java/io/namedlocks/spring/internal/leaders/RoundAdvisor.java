@@ -1,7 +1,7 @@
 package io.namedlocks.spring.internal.leaders;
 
 import io.micrometer.core.instrument.MeterRegistry;
-import io.namedlocks.internal.engine.Names;
+import io.namedlocks.spi.LockNames;
 import io.namedlocks.spring.internal.advice.LockAdvisor;
 import io.namedlocks.spring.internal.advice.LockPointcut;
 import io.namedlocks.spring.internal.advice.ProxyCheck;
@@ -62,10 +62,10 @@ public final class RoundAdvisor implements PointcutAdvisor, MethodInterceptor, O
         ProxyCheck.verifyAll(catalog, beans, RoundAdvisor.class);
         Map<String, String> owners = new HashMap<>();
         catalog.forEach((bean, round) -> {
-            String other = owners.put(round.name(), round.owner() + " of bean " + Names.quote(bean));
+            String other = owners.put(round.name(), round.owner() + " of bean " + LockNames.quote(bean));
             if (other != null) {
                 throw round.refuse(
-                        "its name " + Names.quote(round.name()) + " is also that of " + other
+                        "its name " + LockNames.quote(round.name()) + " is also that of " + other
                                 + ", and each would take the other's rounds.",
                         "Give each method its own name. To keep them from running at once, add one @NamedLock to both.");
             }

@@ -7,9 +7,9 @@ import io.namedlocks.LockBody;
 import io.namedlocks.LockUnavailableException;
 import io.namedlocks.internal.DefaultRegistry;
 import io.namedlocks.internal.engine.Hold;
-import io.namedlocks.internal.engine.Names;
 import io.namedlocks.internal.leaders.Round;
 import io.namedlocks.internal.leaders.Schedule;
+import io.namedlocks.spi.LockNames;
 import io.namedlocks.spring.internal.advice.Proceeding;
 import io.namedlocks.spring.internal.advice.Skips;
 import io.namedlocks.spring.internal.tx.RunningBody;
@@ -141,6 +141,6 @@ final class RoundCalls implements MethodInterceptor {
             return Skips.resultOf(declared.resultType());
         }
         throw new LockUnavailableException(declared.owner() + " was skipped, because round "
-                + Names.quote(declared.name()) + " is running or has run in this period");
+                + LockNames.quote(declared.name()) + " is running or has run in this period");
     }
 }

@@ -1,6 +1,6 @@
 package io.namedlocks.spring.internal.leaders;
 
-import io.namedlocks.internal.engine.Names;
+import io.namedlocks.spi.LockNames;
 import io.namedlocks.spring.LeaderRound;
 import io.namedlocks.spring.internal.advice.Skips;
 import io.namedlocks.spring.internal.declared.AnnotationValues;
@@ -70,11 +70,11 @@ final class RoundReader {
     private static String name(String text) {
         if (text.contains("#{")) {
             throw new StoreSetupException(
-                    "its name " + Names.quote(text) + " has an expression, but a round has one fixed name.",
+                    "its name " + LockNames.quote(text) + " has an expression, but a round has one fixed name.",
                     "Write plain text, with ${property} placeholders if need be.");
         }
         try {
-            return Names.check(text);
+            return LockNames.check(text);
         } catch (IllegalArgumentException failure) {
             throw new StoreSetupException(
                     "its name is not valid. " + failure.getMessage() + ".", "Correct it.", failure);

@@ -1,9 +1,9 @@
 package io.namedlocks.spring.internal.leaders;
 
-import io.namedlocks.internal.engine.Names;
 import io.namedlocks.internal.leaders.Interval;
 import io.namedlocks.internal.leaders.Schedule;
 import io.namedlocks.internal.leaders.Timetable;
+import io.namedlocks.spi.LockNames;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -106,7 +106,7 @@ final class ScheduleReader {
                         : StringUtils.parseTimeZoneString(zone).toZoneId(),
                 clock);
         if (cron.next(clock.instant()) == null) {
-            throw new IllegalArgumentException("the cron expression " + Names.quote(text) + " never fires");
+            throw new IllegalArgumentException("the cron expression " + LockNames.quote(text) + " never fires");
         }
         return cron;
     }

@@ -4,17 +4,17 @@ import io.namedlocks.documents.DocumentLock;
 import io.namedlocks.documents.DocumentLockPage;
 import io.namedlocks.documents.DocumentLocks;
 import io.namedlocks.internal.DefaultRegistry;
-import io.namedlocks.internal.engine.NameState;
-import io.namedlocks.internal.engine.Names;
 import io.namedlocks.internal.leaders.RoundInfo;
 import io.namedlocks.internal.leaders.Rounds;
+import io.namedlocks.spi.LockNames;
+import io.namedlocks.spi.QueueState;
 import java.util.List;
 
 /** One page of each thing that the cluster has. Each method blocks for the store's answer. */
 record Listings(DefaultRegistry registry, PageRequest asked) {
     Page<LockView> locks() {
         return queues(
-                asked.prefix().startsWith(Names.RESERVED)
+                asked.prefix().startsWith(LockNames.RESERVED)
                         ? List.of()
                         : registry.engine().page(asked.prefix(), asked.after(), asked.limit() + 1));
     }
@@ -36,7 +36,7 @@ record Listings(DefaultRegistry registry, PageRequest asked) {
         return queues(
                 registry.engine().page(prefix + asked.prefix(), prefix + asked.after(), asked.limit() + 1).stream()
                         .map(state ->
-                                new NameState(state.name().substring(prefix.length()), state.held(), state.pending()))
+                                new QueueState(state.name().substring(prefix.length()), state.held(), state.pending()))
                         .toList());
     }
 
@@ -49,7 +49,7 @@ record Listings(DefaultRegistry registry, PageRequest asked) {
         return new Page<>(page.locks(), page.next().orElse(null), null);
     }
 
-    private Page<LockView> queues(List<NameState> states) {
+    private Page<LockView> queues(List<QueueState> states) {
         long now = registry.engine().scheduler().currentTimeMillis();
         return Page.of(states.stream().map(state -> LockView.of(state, now)).toList(), asked.limit(), LockView::name);
     }

@@ -2,7 +2,7 @@ package io.namedlocks.spring.internal.observe;
 
 import io.namedlocks.LockInfo;
 import io.namedlocks.LockMode;
-import io.namedlocks.internal.engine.NameState;
+import io.namedlocks.spi.QueueState;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +27,7 @@ public record LockView(String name, List<Request> held, List<Request> pending, i
             long ageMillis,
             @Nullable Long token) {}
 
-    static LockView of(NameState state, long nowMillis) {
+    static LockView of(QueueState state, long nowMillis) {
         return new LockView(
                 state.name(),
                 show(state.held(), nowMillis),

@@ -1,6 +1,6 @@
 package io.namedlocks.spring.internal.observe;
 
-import io.namedlocks.internal.engine.Names;
+import io.namedlocks.spi.LockNames;
 import io.namedlocks.spring.checks.Finding;
 import io.namedlocks.spring.checks.Verdict;
 import java.util.List;
@@ -40,7 +40,7 @@ final class NameCheck {
             if (!NAMESPACED.matcher(shape).matches()) {
                 return new Finding(
                         Verdict.FAIL,
-                        Names.quote(shape) + " has no namespace. Start it with fixed text and a colon, as in"
+                        LockNames.quote(shape) + " has no namespace. Start it with fixed text and a colon, as in"
                                 + " project:tenant:resource.");
             }
         }

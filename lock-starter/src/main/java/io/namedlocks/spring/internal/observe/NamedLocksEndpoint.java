@@ -4,10 +4,10 @@ import io.namedlocks.NamedLockException;
 import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.documents.DocumentLock;
 import io.namedlocks.internal.DefaultRegistry;
-import io.namedlocks.internal.cluster.StoreStatus;
-import io.namedlocks.internal.engine.Names;
 import io.namedlocks.internal.leaders.RoundInfo;
 import io.namedlocks.internal.leaders.Rounds;
+import io.namedlocks.spi.LockNames;
+import io.namedlocks.spi.StoreStatus;
 import io.namedlocks.spring.checks.PreLaunchChecks;
 import io.namedlocks.spring.checks.PreLaunchReport;
 import io.namedlocks.spring.internal.declared.Engines;
@@ -92,13 +92,14 @@ public class NamedLocksEndpoint {
     @DeleteOperation
     public Eviction evict(SecurityContext security, @Selector String part, String name, long token) {
         Principal operator = security.getPrincipal();
-        String request = "Eviction of token " + token + " from " + Names.quote(name) + " in " + Names.quote(part)
-                + ", asked by " + (operator == null ? "an anonymous operator" : Names.quote(operator.getName()));
+        String request = "Eviction of token " + token + " from " + LockNames.quote(name) + " in "
+                + LockNames.quote(part) + ", asked by "
+                + (operator == null ? "an anonymous operator" : LockNames.quote(operator.getName()));
         try {
             boolean evicted = validated(() -> switch (part) {
                 case "locks" -> registry().evict(name, token);
                 case "leaders" -> registry().evictLeader(name, token);
-                case "running" -> registry().engine().table().evict(Rounds.LOCK_PREFIX + Names.check(name), token);
+                case "running" -> registry().engine().table().evict(Rounds.LOCK_PREFIX + LockNames.check(name), token);
                 default -> throw new IllegalArgumentException("Only locks, running and leaders have holders to evict");
             });
             LOG.warn(request + (evicted ? ": done" : ": no holder has that token"));

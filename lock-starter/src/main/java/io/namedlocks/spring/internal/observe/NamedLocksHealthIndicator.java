@@ -2,7 +2,7 @@ package io.namedlocks.spring.internal.observe;
 
 import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.internal.DefaultRegistry;
-import io.namedlocks.internal.cluster.StoreStatus;
+import io.namedlocks.spi.StoreStatus;
 import io.namedlocks.spring.internal.declared.Engines;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;

@@ -1,6 +1,6 @@
 package io.namedlocks.spring.internal.observe;
 
-import io.namedlocks.internal.engine.Names;
+import io.namedlocks.spi.LockNames;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +18,6 @@ record PageRequest(String prefix, String after, int limit) {
     }
 
     private static String checked(@Nullable String text, String parameter) {
-        return text == null || text.isEmpty() ? "" : Names.checkText(text, parameter);
+        return text == null || text.isEmpty() ? "" : LockNames.checkText(text, parameter);
     }
 }

@@ -5,8 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.internal.engine.Hold;
-import io.namedlocks.internal.engine.Messages;
-import io.namedlocks.internal.engine.Names;
+import io.namedlocks.spi.LockNames;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -81,8 +80,9 @@ public final class SlowHolds implements Runnable {
     }
 
     private String describe(Hold hold, long age) {
-        return "Slow hold: " + Names.quote(hold.owner()) + " has held lock " + Names.quote(hold.names()) + " for "
-                + Messages.duration(age) + ", and named-locks.slow-hold is " + Messages.duration(limit) + "; "
+        return "Slow hold: " + LockNames.quote(hold.owner()) + " has held lock " + LockNames.quote(hold.names())
+                + " for "
+                + LockNames.duration(age) + ", and named-locks.slow-hold is " + LockNames.duration(limit) + "; "
                 + engine.table().summary(hold.name()).waiting() + " waiting. " + whereIs(hold);
     }
 
@@ -91,7 +91,7 @@ public final class SlowHolds implements Runnable {
         if (thread == null) {
             return "It is an async hold or a detached handle, which has no thread.";
         }
-        String name = "Its thread " + Names.quote(Names.of(thread));
+        String name = "Its thread " + LockNames.quote(LockNames.of(thread));
         StackTraceElement[] stack = thread.getStackTrace();
         return thread.isAlive()
                 ? Arrays.stream(stack)

@@ -1,7 +1,7 @@
 package io.namedlocks.spring.internal.observe;
 
 import io.namedlocks.LockLostException;
-import io.namedlocks.internal.engine.Messages;
+import io.namedlocks.spi.LockNames;
 import io.namedlocks.spring.checks.Finding;
 import io.namedlocks.spring.checks.Verdict;
 import java.time.Duration;
@@ -18,7 +18,7 @@ final class UsageChecks {
         long holds = usage.holds();
         long longest = usage.longestNanos();
         long limit = TimeUnit.NANOSECONDS.convert(slowHold);
-        String against = Messages.duration(longest) + ", and slow-hold is " + Messages.duration(limit) + ".";
+        String against = LockNames.duration(longest) + ", and slow-hold is " + LockNames.duration(limit) + ".";
         if (longest > limit) {
             return new Finding(Verdict.FAIL, "A hold has lasted " + against + " Move slow work out of the lock.");
         }

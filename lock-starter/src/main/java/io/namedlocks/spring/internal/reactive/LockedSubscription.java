@@ -4,9 +4,10 @@ import io.namedlocks.DeadlockException;
 import io.namedlocks.HeldLock;
 import io.namedlocks.LockAbortedException;
 import io.namedlocks.LockLostException;
+import io.namedlocks.NamedLockException;
 import io.namedlocks.internal.engine.Hold;
-import io.namedlocks.internal.engine.Names;
 import io.namedlocks.internal.engine.Request;
+import io.namedlocks.spi.LockNames;
 import io.namedlocks.spring.internal.declared.DeclaredLock;
 import io.namedlocks.spring.internal.declared.OptionalLibraries;
 import java.util.Collections;
@@ -94,7 +95,7 @@ public final class LockedSubscription {
 
     DeadlockException deadlock(String name, String rest) {
         return new DeadlockException(
-                "Deadlock: " + declared.owner() + " asked for lock " + Names.quote(name) + " " + rest, List.of());
+                "Deadlock: " + declared.owner() + " asked for lock " + LockNames.quote(name) + " " + rest, List.of());
     }
 
     /** The hold, or nothing if the request is skipped. */
@@ -191,7 +192,7 @@ public final class LockedSubscription {
             if (cancelled) {
                 throw new LockAbortedException(
                         declared.owner() + " was cancelled before its commit, and has released lock "
-                                + Names.quote(request.names()),
+                                + LockNames.quote(request.names()),
                         null);
             }
             return false;

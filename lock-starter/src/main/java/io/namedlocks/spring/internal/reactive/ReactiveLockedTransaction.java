@@ -3,8 +3,8 @@ package io.namedlocks.spring.internal.reactive;
 import io.namedlocks.LockMode;
 import io.namedlocks.LockTimeoutException;
 import io.namedlocks.internal.engine.Hold;
-import io.namedlocks.internal.engine.Names;
 import io.namedlocks.internal.engine.Request;
+import io.namedlocks.spi.LockNames;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -131,8 +131,9 @@ final class ReactiveLockedTransaction implements TransactionSynchronization, Ord
                         .publishOn(Schedulers.parallel())
                         .timeout(
                                 subscription.request.timeout(),
-                                Mono.error(() -> new LockTimeoutException("Timed out waiting for lock "
-                                        + Names.quote(names) + ", held by another branch of the same transaction")));
+                                Mono.error(() ->
+                                        new LockTimeoutException("Timed out waiting for lock " + LockNames.quote(names)
+                                                + ", held by another branch of the same transaction")));
     }
 
     private Request joining(LockedSubscription subscription) {

@@ -1,25 +1,22 @@
-package io.namedlocks.internal.engine;
+package io.namedlocks.spi;
 
-import java.util.Collection;
 import java.util.List;
-import java.util.TreeSet;
+import java.util.Locale;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What counts as a name, and how users' text is shown. */
-public final class Names {
+/** What counts as a name, and how messages show users' text and times. */
+public final class LockNames {
     /** The most characters (code points) in a name. */
     public static final int MAX_LENGTH = 512;
-
-    /** The most names in one request. */
-    public static final int MAX_PER_REQUEST = 10_000;
 
     /** Starts the names that this library takes for itself. */
     public static final String RESERVED = "-";
 
     private static final int SHOWN_OF_LIST = 5;
 
-    private Names() {}
+    private LockNames() {}
 
     /** Returns the name if a user may lock it. */
     public static String check(@Nullable String name) {
@@ -62,22 +59,6 @@ public final class Names {
         return checkText(text, what);
     }
 
-    /** Checks the names, drops duplicates, and puts them in the order in which every node takes them. */
-    static List<String> ordered(Collection<String> names) {
-        TreeSet<String> ordered = new TreeSet<>();
-        for (String name : names) {
-            ordered.add(check(name));
-            if (ordered.size() > MAX_PER_REQUEST) {
-                throw new IllegalArgumentException(
-                        "A request may have at most " + MAX_PER_REQUEST + " names, but was given " + names.size());
-            }
-        }
-        if (ordered.isEmpty()) {
-            throw new IllegalArgumentException("A request needs at least one name");
-        }
-        return List.copyOf(ordered);
-    }
-
     /** The text in single quotes, with control characters escaped so that it can't forge a log line. */
     public static String quote(String text) {
         StringBuilder quoted = new StringBuilder("'");
@@ -94,7 +75,7 @@ public final class Names {
 
     /** The first few names, each as by {@link #quote(String)}. */
     public static String quote(List<String> names) {
-        String shown = names.stream().limit(SHOWN_OF_LIST).map(Names::quote).collect(Collectors.joining(", "));
+        String shown = names.stream().limit(SHOWN_OF_LIST).map(LockNames::quote).collect(Collectors.joining(", "));
         return names.size() > SHOWN_OF_LIST ? shown + " and " + (names.size() - SHOWN_OF_LIST) + " more" : shown;
     }
 
@@ -102,5 +83,11 @@ public final class Names {
     public static String of(Thread thread) {
         String name = thread.getName();
         return name.isEmpty() ? "thread #" + thread.getId() : name;
+    }
+
+    /** Such as {@code 250 ms} or {@code 1.5 s}. */
+    public static String duration(long nanos) {
+        long millis = TimeUnit.NANOSECONDS.toMillis(nanos);
+        return millis < 1000 ? millis + " ms" : String.format(Locale.ROOT, "%.1f s", millis / 1000.0);
     }
 }

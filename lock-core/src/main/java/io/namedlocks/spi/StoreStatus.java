@@ -1,4 +1,4 @@
-package io.namedlocks.internal.cluster;
+package io.namedlocks.spi;
 
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
