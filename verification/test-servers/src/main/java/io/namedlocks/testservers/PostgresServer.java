@@ -25,10 +25,15 @@ public final class PostgresServer extends SqlServer {
         return server.startFrom("initdb", "--auth=trust", "--encoding=UTF8", "--no-locale");
     }
 
-    /** Starts a read-only replica of this server. */
+    @Override
     public PostgresServer startReplica() {
         return new PostgresServer()
                 .startFrom("pg_basebackup", "-h" + host(), "-p" + port(), "--write-recovery-conf", "--checkpoint=fast");
+    }
+
+    @Override
+    public void promote() {
+        execute("postgres", "SELECT pg_promote()");
     }
 
     /** Does what {@code pg_ctl stop -m immediate} does. */

@@ -5,20 +5,23 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A Redis cluster of three primaries, with a password. */
+/** A Redis cluster with a password, by default of three primaries. */
 public final class RedisCluster implements AutoCloseable {
     /** The default user's password on every node. */
     public static final String PASSWORD = "cluster-secret";
 
     private static final int SLOTS = 16_384;
-    private static final int PRIMARIES = 3;
+
     private static @Nullable RedisCluster shared;
 
     private final List<RedisServer> servers = new ArrayList<>();
     private final int firstBusPort = Ports.free();
     private final int nodeTimeoutMillis;
 
-    private RedisCluster(int nodeTimeoutMillis) {
+    private final int primaries;
+
+    private RedisCluster(int primaries, int nodeTimeoutMillis) {
+        this.primaries = primaries;
         this.nodeTimeoutMillis = nodeTimeoutMillis;
     }
 
@@ -32,11 +35,16 @@ public final class RedisCluster implements AutoCloseable {
 
     /** Starts a cluster of the caller's own, which gives a node up after this much silence. */
     public static RedisCluster started(int nodeTimeoutMillis) {
-        RedisCluster cluster = new RedisCluster(nodeTimeoutMillis);
-        for (int i = 0; i < PRIMARIES; i++) {
+        return started(3, nodeTimeoutMillis);
+    }
+
+    /** Starts a cluster of this many shards. */
+    public static RedisCluster started(int primaries, int nodeTimeoutMillis) {
+        RedisCluster cluster = new RedisCluster(primaries, nodeTimeoutMillis);
+        for (int i = 0; i < primaries; i++) {
             RedisServer node = cluster.startNode();
             node.cli("CLUSTER", "SET-CONFIG-EPOCH", "" + (i + 1));
-            node.cli("CLUSTER", "ADDSLOTSRANGE", "" + firstSlot(i), "" + (firstSlot(i + 1) - 1));
+            node.cli("CLUSTER", "ADDSLOTSRANGE", "" + cluster.firstSlot(i), "" + (cluster.firstSlot(i + 1) - 1));
             cluster.meet(node);
         }
         cluster.awaitAgreement();
@@ -80,8 +88,8 @@ public final class RedisCluster implements AutoCloseable {
         return servers.stream().map(each -> each.host() + ":" + each.port()).collect(Collectors.joining(","));
     }
 
-    private static int firstSlot(int primary) {
-        return SLOTS * primary / PRIMARIES;
+    private int firstSlot(int primary) {
+        return SLOTS * primary / primaries;
     }
 
     private RedisServer startNode() {

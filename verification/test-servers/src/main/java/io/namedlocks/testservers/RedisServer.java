@@ -40,15 +40,26 @@ public final class RedisServer extends ServerProcess {
         return server;
     }
 
-    /** Starts a replica that reaches this server through a port, its own or a proxy's, and waits until it is in step. */
+    /**
+     * Starts a replica that reaches this server through a port, its own or a proxy's, and waits until it is in step. It is
+     * a replica again after a restart. Closing it removes it.
+     */
     public RedisServer startReplica(int through) {
         RedisServer replica = started(options.toArray(String[]::new));
         replica.cli("REPLICAOF", host(), String.valueOf(through));
+        replica.cli("CONFIG", "REWRITE");
         awaitReplica(replica);
         return replica;
     }
 
-    void awaitReplica(RedisServer replica) {
+    /** Makes this replica a primary. The old primary is not told, and runs on. */
+    public void promote() {
+        cli("REPLICAOF", "NO", "ONE");
+        cli("CONFIG", "REWRITE");
+    }
+
+    /** Waits until a replica, such as one that has been restarted, is in step with this server. */
+    public void awaitReplica(RedisServer replica) {
         Waiting.until(
                 "the replica is in step",
                 () -> replica.info("master_link_status").equals("up")

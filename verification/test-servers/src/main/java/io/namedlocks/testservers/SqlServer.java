@@ -61,6 +61,30 @@ public abstract class SqlServer extends ServerProcess {
         });
     }
 
+    /** Starts a read-only replica that follows this server asynchronously, and waits until it is in step. */
+    public SqlServer startReplica() {
+        throw new UnsupportedOperationException(getClass().getSimpleName() + " has no replicas");
+    }
+
+    /** Makes this replica a primary. The old primary is not told, and runs on. */
+    public void promote() {
+        throw new UnsupportedOperationException(getClass().getSimpleName() + " has no replicas");
+    }
+
+    /** Waits until a replica has all that this server has committed so far. */
+    public final void awaitReplica(SqlServer replica) {
+        String marker = createDatabase();
+        Waiting.until("the replica is in step", () -> replica.hasDatabase(marker));
+    }
+
+    private boolean hasDatabase(String database) {
+        try (Connection connection = connect(database)) {
+            return connection.isValid(10);
+        } catch (SQLException notYet) {
+            return false;
+        }
+    }
+
     /** Ends the server at once, so that its next {@link #start()} has to recover from its log. */
     public void crash() {
         kill();

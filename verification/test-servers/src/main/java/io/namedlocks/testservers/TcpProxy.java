@@ -82,7 +82,7 @@ public final class TcpProxy implements AutoCloseable {
         delayNanos = roundTrip.toNanos() / 2;
     }
 
-    /** Sends new connections to another loopback port, as a failover does. */
+    /** Sends new connections to another loopback port and leaves the open ones as they are, as a change in DNS does. */
     public void retarget(int port) {
         targetPort = port;
     }
