@@ -22,17 +22,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds cycles that span nodes. It does nothing unless a thread that holds names has been blocked for half a second.
  *
- * <p>Each round publishes this node's {@link WaitNote}s, reads everybody's, and reads the records of the awaited names to
+ * <p>Each round publishes this node's {@link BlockedThread}s, reads everybody's, and reads the records of the awaited names to
  * see who holds them now. A wait fails only if two rounds in a row show the same cycle, and only if it has the greatest
  * id in that cycle, so that every node picks the same member. One round runs at a time.
  */
 final class ClusterDeadlocks {
     private static final String KEY_PREFIX = "w:";
-    private static final long NOTABLE_WAIT = Timing.millis(500);
+    private static final long LONG_WAIT = Timing.millis(500);
     private static final long ROUND_EVERY = Timing.millis(250);
     private static final int MAX_NODES = 1000;
 
-    /** Keeps a node's notes within a payload's limit. */
+    /** Keeps a node's blocked threads within a payload's limit. */
     private static final int MAX_PAYLOAD = 1_000_000;
 
     private final Node node;
@@ -63,7 +63,7 @@ final class ClusterDeadlocks {
     }
 
     private CompletableFuture<Set<List<String>>> round(Session session) {
-        Map<WaitNote, ClusterTicket> mine = notes(session);
+        Map<BlockedThread, ClusterTicket> mine = blockedThreads(session);
         String key = KEY_PREFIX + session.id;
         if (mine.isEmpty()) {
             return publishedUnder != session
@@ -75,34 +75,34 @@ final class ClusterDeadlocks {
                             });
         }
         publishedUnder = session;
-        Entry entry = new Entry(session.id, session.id, 0, false, Entry.NEVER, WaitNote.encode(mine.keySet()));
+        Entry entry = new Entry(session.id, session.id, 0, false, Entry.NEVER, BlockedThread.encode(mine.keySet()));
         return records.edit(new Edit(key, Edit.ANY_VERSION, List.of(), List.of(entry), List.of()))
                 .thenCompose(published -> records.scan(KEY_PREFIX, "", MAX_NODES))
                 .thenCompose(all -> {
-                    List<WaitNote> notes = all.records().stream()
+                    List<BlockedThread> blocked = all.records().stream()
                             .flatMap(record -> record.entries().stream())
-                            .flatMap(stored -> WaitNote.decode(stored.payload()).stream())
+                            .flatMap(stored -> BlockedThread.decode(stored.payload()).stream())
                             .toList();
-                    List<String> keys = notes.stream()
+                    List<String> keys = blocked.stream()
                             .map(ClusterDeadlocks::keyOf)
                             .distinct()
                             .toList();
-                    return records.read(keys).thenApply(queues -> judge(mine, notes, queues.records()));
+                    return records.read(keys).thenApply(queues -> failDeadlocked(mine, blocked, queues.records()));
                 });
     }
 
-    /** This node's notable waits whose threads hold something. */
-    private Map<WaitNote, ClusterTicket> notes(Session session) {
+    /** This node's threads that have long been blocked and hold something. */
+    private Map<BlockedThread, ClusterTicket> blockedThreads(Session session) {
         Map<Thread, ClusterTicket> waits = new HashMap<>();
         for (Hold hold : local.waiters()) {
             Thread thread = hold.thread();
-            if (thread != null && hold.age() >= NOTABLE_WAIT && hold.awaited() instanceof ClusterTicket ticket) {
+            if (thread != null && hold.age() >= LONG_WAIT && hold.awaited() instanceof ClusterTicket ticket) {
                 waits.put(thread, ticket);
             }
         }
-        Map<WaitNote, ClusterTicket> notes = new LinkedHashMap<>();
+        Map<BlockedThread, ClusterTicket> blocked = new LinkedHashMap<>();
         if (waits.isEmpty()) {
-            return notes;
+            return blocked;
         }
         synchronized (node) {
             Map<ClusterTicket, List<String>> holds = new HashMap<>();
@@ -117,47 +117,48 @@ final class ClusterDeadlocks {
             int room = MAX_PAYLOAD;
             for (Map.Entry<ClusterTicket, List<String>> waiter : holds.entrySet()) {
                 ClusterTicket wait = waiter.getKey();
-                boolean hasEntry = wait.stage == ClusterTicket.Stage.PLACED;
+                boolean hasEntry = wait.stage == ClusterTicket.Stage.QUEUED;
                 String id = hasEntry ? wait.id : session.id + "-" + System.identityHashCode(wait);
-                WaitNote note = new WaitNote(Deadlocks.member(wait), id, hasEntry, waiter.getValue());
-                room -= WaitNote.encode(List.of(note)).length();
+                BlockedThread thread = new BlockedThread(Deadlocks.member(wait), id, hasEntry, waiter.getValue());
+                room -= BlockedThread.encode(List.of(thread)).length();
                 if (room > 0) {
-                    notes.put(note, wait);
+                    blocked.put(thread, wait);
                 }
             }
         }
-        return notes;
+        return blocked;
     }
 
     /** Fails this node's waits whose cycles were suspected in the round before, and returns the cycles found in this one. */
-    private Set<List<String>> judge(Map<WaitNote, ClusterTicket> mine, List<WaitNote> notes, List<StoreRecord> queues) {
+    private Set<List<String>> failDeadlocked(
+            Map<BlockedThread, ClusterTicket> mine, List<BlockedThread> blocked, List<StoreRecord> queues) {
         Map<String, List<Entry>> byKey = new HashMap<>();
         queues.forEach(record -> byKey.put(record.key(), record.entries()));
-        Map<String, WaitNote> byHeldEntry = new HashMap<>();
-        notes.forEach(note -> note.holds().forEach(id -> byHeldEntry.put(id, note)));
+        Map<String, BlockedThread> byHeldEntry = new HashMap<>();
+        blocked.forEach(thread -> thread.holds().forEach(id -> byHeldEntry.put(id, thread)));
         Set<List<String>> found = new HashSet<>();
         mine.forEach((start, ticket) -> {
-            List<WaitNote> cycle = Cycles.through(
+            List<BlockedThread> cycle = Cycles.through(
                     start,
-                    note -> holdersAgainst(note, byKey.getOrDefault(keyOf(note), List.of())).stream()
+                    thread -> holdersAgainst(thread, byKey.getOrDefault(keyOf(thread), List.of())).stream()
                             .map(holder -> byHeldEntry.get(holder.id()))
                             .filter(next -> next != null && next.id().compareTo(start.id()) <= 0)
                             .toList());
-            List<String> ids = cycle.stream().map(WaitNote::id).toList();
+            List<String> ids = cycle.stream().map(BlockedThread::id).toList();
             if (!ids.isEmpty()
                     && found.add(ids)
                     && suspected.contains(ids)
                     && ticket.hold().awaited() == ticket) {
                 ticket.hold()
                         .fail(Messages.deadlock(
-                                cycle.stream().map(WaitNote::member).toList()));
+                                cycle.stream().map(BlockedThread::member).toList()));
             }
         });
         return found;
     }
 
     /** The holders that keep a wait from its turn; none if the record shows that the wait is over. */
-    private static List<Entry> holdersAgainst(WaitNote wait, List<Entry> queue) {
+    private static List<Entry> holdersAgainst(BlockedThread wait, List<Entry> queue) {
         List<Entry> holders = Queues.holders(queue);
         boolean waits = !wait.hasEntry()
                 || queue.stream()
@@ -166,7 +167,7 @@ final class ClusterDeadlocks {
         return waits ? holders : List.of();
     }
 
-    private static String keyOf(WaitNote note) {
-        return Queues.keyOf(note.member().waitsFor());
+    private static String keyOf(BlockedThread thread) {
+        return Queues.keyOf(thread.member().waitsFor());
     }
 }

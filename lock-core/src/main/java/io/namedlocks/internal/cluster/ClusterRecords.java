@@ -51,12 +51,12 @@ final class ClusterRecords implements Records {
     }
 
     /** Fails the edits that have waited too long. Under the node's monitor. */
-    void tick(long now, @Nullable LockStoreException trouble) {
-        long patience = trouble == null ? timeoutNanos : Timing.SHORT_PATIENCE;
+    void tick(long now, @Nullable LockStoreException failure) {
+        long limit = failure == null ? timeoutNanos : Timing.SHORT_PATIENCE;
         pending.stream()
-                .takeWhile(editor -> now - editor.askedAt >= patience)
+                .takeWhile(editor -> now - editor.askedAt >= limit)
                 .toList()
-                .forEach(editor -> editor.fail(trouble == null ? node.calls.silence() : trouble));
+                .forEach(editor -> editor.fail(failure == null ? node.calls.silence() : failure));
     }
 
     @Override
@@ -105,9 +105,6 @@ final class ClusterRecords implements Records {
             pending.remove(this);
             node.later(() -> result.complete(answer));
         }
-
-        @Override
-        public void doubted() {}
 
         void fail(LockStoreException failure) {
             pending.remove(this);

@@ -4,6 +4,7 @@ import io.namedlocks.LockStoreException;
 import io.namedlocks.internal.engine.Deadlocks;
 import io.namedlocks.internal.engine.Hold;
 import io.namedlocks.internal.engine.LockTable;
+import io.namedlocks.internal.engine.LockTable.Admission;
 import io.namedlocks.internal.engine.Messages;
 import io.namedlocks.internal.engine.Records;
 import io.namedlocks.internal.engine.Summary;
@@ -31,10 +32,10 @@ public final class ClusterTable implements LockTable {
     private final Inspection inspection;
     private volatile boolean closed;
 
-    /** When the store was last seen to work, and when its waiters' patience was last looked at. */
+    /** When the store was last seen to work, and when its waiters were last checked for an outage. */
     private long workedAt;
 
-    private long lookedAt;
+    private long checkedAt;
 
     /** Opens the store. {@code leaseScheduler} serves the lease alone, and {@code timeout} bounds edits of plain records. */
     public ClusterTable(
@@ -48,13 +49,13 @@ public final class ClusterTable implements LockTable {
         Timing timing = new Timing(leaseTime.toNanos());
         this.node = new Node(store, nodeName, timing, scheduler);
         this.leaseScheduler = leaseScheduler;
-        this.lease = new Lease(store, node.calls, timing, leaseScheduler, this::followLease, this::alerted);
+        this.lease = new Lease(store, node.calls, timing, leaseScheduler, this::followLease, this::onAlerts);
         this.records = new ClusterRecords(node, timeout);
         this.inspection = new Inspection(node, records);
         this.workedAt = scheduler.nanoTime();
-        this.lookedAt = workedAt;
+        this.checkedAt = workedAt;
         try {
-            store.open(namespace, leaseTime, Duration.ofNanos(timing.callTimeout()), this::woken);
+            store.open(namespace, leaseTime, Duration.ofNanos(timing.callTimeout()), this::onWakeUp);
         } catch (LockStoreException e) {
             store.close();
             throw e;
@@ -95,7 +96,7 @@ public final class ClusterTable implements LockTable {
                 node.store.deliversWakeUps());
     }
 
-    // News from the store and the clock
+    // Events from the store and the clock
 
     private void followLease() {
         node.locked(() -> {
@@ -111,21 +112,21 @@ public final class ClusterTable implements LockTable {
         });
     }
 
-    private void woken(String key, @Nullable StoreRecord record) {
+    private void onWakeUp(String key, @Nullable StoreRecord record) {
         node.locked(() -> {
             ClusterQueue name = key.startsWith(Queues.KEY_PREFIX) ? node.names.get(Queues.nameOf(key)) : null;
             if (name != null && record != null) {
-                name.heard(record);
+                name.onWakeUp(record);
             } else if (name != null) {
-                name.look();
+                name.editor.refresh();
             }
         });
     }
 
-    private void alerted(List<String> keys) {
+    private void onAlerts(List<String> keys) {
         node.locked(() -> keys.stream()
                 .filter(key -> key.startsWith(Queues.KEY_PREFIX))
-                .forEach(key -> node.named(Queues.nameOf(key)).look()));
+                .forEach(key -> node.named(Queues.nameOf(key)).editor.refresh()));
     }
 
     private void tick(ClusterDeadlocks deadlocks) {
@@ -139,7 +140,7 @@ public final class ClusterTable implements LockTable {
             node.poller.readWhatIsDue();
             LockStoreException trouble = trouble();
             records.tick(now, trouble);
-            failImpatient(now, trouble);
+            failWaitersInOutage(now, trouble);
         });
         Session session = lease.open();
         if (session != null) {
@@ -148,21 +149,21 @@ public final class ClusterTable implements LockTable {
     }
 
     private @Nullable LockStoreException trouble() {
-        LockStoreException trouble = node.writer.trouble();
+        LockStoreException trouble = node.writer.failure();
         return trouble != null ? trouble : lease.trouble();
     }
 
     /** A waiter sits out a short outage. One that never queues does not, and nobody sits out a long one. */
-    private void failImpatient(long now, @Nullable LockStoreException trouble) {
+    private void failWaitersInOutage(long now, @Nullable LockStoreException trouble) {
         if (trouble == null) {
             workedAt = now;
-            lookedAt = now;
+            checkedAt = now;
             return;
         }
-        if (now - lookedAt < Timing.SHORT_PATIENCE / 4) {
+        if (now - checkedAt < Timing.SHORT_PATIENCE / 4) {
             return;
         }
-        lookedAt = now;
+        checkedAt = now;
         boolean lasting = now - workedAt >= node.timing.longPatience();
         for (ClusterQueue name : node.names.values()) {
             for (ClusterTicket ticket : name.own.all()) {
@@ -189,13 +190,13 @@ public final class ClusterTable implements LockTable {
 
     @Override
     public @Nullable CompletableFuture<Void> remove(Ticket ticket) {
-        ClusterTicket shared = (ClusterTicket) ticket;
+        ClusterTicket own = (ClusterTicket) ticket;
         node.locked(() -> {
-            if (shared.queue != null) {
-                shared.queue.remove(shared);
+            if (own.queue != null) {
+                own.queue.remove(own);
             }
         });
-        return shared.released;
+        return own.released;
     }
 
     @Override
@@ -208,9 +209,9 @@ public final class ClusterTable implements LockTable {
 
     @Override
     public boolean isBlocked(Ticket ticket) {
-        ClusterTicket shared = (ClusterTicket) ticket;
+        ClusterTicket own = (ClusterTicket) ticket;
         synchronized (node) {
-            return shared.queue != null && shared.queue.isBlocked(shared);
+            return own.queue != null && own.queue.isBlocked(own);
         }
     }
 
@@ -267,7 +268,8 @@ public final class ClusterTable implements LockTable {
 
     @Override
     public void close() {
-        // The releases land first, because they wake the next nodes at once. Whatever fails here ends with the lease.
+        // The releases are written first, because they wake the next nodes at once. Whatever fails here ends with the
+        // lease.
         awaitQuietly(node.compute(
                 () -> trouble() == null ? node.writer.barrier() : CompletableFuture.completedFuture(null)));
         CompletableFuture<?> left = lease.stop();

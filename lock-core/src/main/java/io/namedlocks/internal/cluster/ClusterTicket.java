@@ -10,17 +10,17 @@ import org.jspecify.annotations.Nullable;
 final class ClusterTicket extends Ticket {
     enum Stage {
         /** Not yet enqueued, or removed. */
-        OUTSIDE,
+        NONE,
         /** In this node's own queue. */
         UNSENT,
         /** In a write that has not been answered; it may or may not be in the store. */
         SENT,
         /** Seen in the store. */
-        PLACED,
+        QUEUED,
         GRANTED
     }
 
-    Stage stage = Stage.OUTSIDE;
+    Stage stage = Stage.NONE;
 
     @Nullable
     ClusterQueue queue;

@@ -27,13 +27,13 @@ final class Inspection {
         this.records = records;
     }
 
-    /** First lets this node's lingering news land, so that a caller sees its own requests and releases. */
-    private void catchUp() {
+    /** First lets this node's lingering changes be written, so that a caller sees its own requests and releases. */
+    private void flush() {
         Futures.await(node.calls.limited(node.scheduler, () -> node.compute(node.writer::barrier)));
     }
 
     List<QueueState> page(String prefix, String after, int limit) {
-        catchUp();
+        flush();
         List<QueueState> states = new ArrayList<>();
         String cursor = after.isEmpty() ? "" : Queues.keyOf(after);
         while (states.size() < limit) {
@@ -72,7 +72,7 @@ final class Inspection {
      * and loses its lease instead.
      */
     boolean evict(String name, long token) {
-        catchUp();
+        flush();
         String key = Queues.keyOf(name);
         boolean marked = false;
         long start = System.nanoTime();

@@ -21,11 +21,11 @@ final class OwnTickets {
 
     private final Set<ClusterTicket> unsent = new LinkedHashSet<>(2);
 
-    /** The sent, placed and granted tickets, by entry id, in the order of sending. */
+    /** The sent, queued and granted tickets, by entry id, in the order of sending. */
     private final Map<String, ClusterTicket> sent = new LinkedHashMap<>(2);
 
     private int granted;
-    private int placed;
+    private int queued;
     private @Nullable LockMode heldMode;
 
     /** How many of the unsent tickets are thieves or "if available", which never wait for room in the window. */
@@ -40,7 +40,7 @@ final class OwnTickets {
         if (!unsent.remove(ticket)) {
             sent.remove(ticket.id);
         }
-        move(ticket, Stage.OUTSIDE);
+        move(ticket, Stage.NONE);
     }
 
     void move(ClusterTicket ticket, Stage to) {
@@ -53,8 +53,8 @@ final class OwnTickets {
         if (ticket.stage == Stage.GRANTED) {
             granted += step;
             heldMode = granted == 0 ? null : ticket.mode();
-        } else if (ticket.stage == Stage.PLACED) {
-            placed += step;
+        } else if (ticket.stage == Stage.QUEUED) {
+            queued += step;
         } else if (ticket.stage == Stage.UNSENT && (ticket.isTry() || ticket.isThief())) {
             urgent += step;
         }
@@ -70,7 +70,7 @@ final class OwnTickets {
                 send(ticket, newIds);
             }
         }
-        boolean more = attempt() == null;
+        boolean more = sentTry() == null;
         while (more && hasRoomForUnsent()) {
             ClusterTicket next = unsent.iterator().next();
             more = !next.isTry();
@@ -89,7 +89,7 @@ final class OwnTickets {
 
     /** Whether the tickets that the store has confirmed leave a later one a chance to be granted now. */
     boolean admit(LockMode asked) {
-        return GrantRule.admits(placed > 0, heldMode, asked);
+        return GrantRule.admits(queued > 0, heldMode, asked);
     }
 
     boolean hasRoomForUnsent() {
@@ -99,19 +99,19 @@ final class OwnTickets {
     /** Whether unsent tickets should not wait for company: the first may be granted, or many wait and the window runs low. */
     boolean mustSendNow() {
         return hasRoomForUnsent()
-                && (admit(unsent.iterator().next().mode()) || (unsent.size() >= WINDOW / 2 && placed <= WINDOW / 2));
+                && (admit(unsent.iterator().next().mode()) || (unsent.size() >= WINDOW / 2 && queued <= WINDOW / 2));
     }
 
     /** The "if available" ticket that has been sent and not yet decided. */
     @Nullable
-    ClusterTicket attempt() {
+    ClusterTicket sentTry() {
         return unanswered() == 0 ? null : find(ticket -> ticket.stage == Stage.SENT && ticket.isTry());
     }
 
     /** A thief that is in the record but has not been put at its head. */
     @Nullable
     ClusterTicket thief() {
-        return placed == 0 ? null : find(ticket -> ticket.stage == Stage.PLACED && ticket.isThief() && !ticket.jumped);
+        return queued == 0 ? null : find(ticket -> ticket.stage == Stage.QUEUED && ticket.isThief() && !ticket.jumped);
     }
 
     private @Nullable ClusterTicket find(Predicate<ClusterTicket> wanted) {
@@ -164,13 +164,13 @@ final class OwnTickets {
     }
 
     /** How many wait in the record. */
-    int placed() {
-        return placed;
+    int queued() {
+        return queued;
     }
 
     /** How many have been sent, and not yet seen in the record. */
     int unanswered() {
-        return sent.size() - granted - placed;
+        return sent.size() - granted - queued;
     }
 
     boolean isEmpty() {

@@ -28,13 +28,16 @@ final class Payloads {
 
     private Payloads() {}
 
-    static String request(LockMode mode, long sinceMillis, String encodedNode, String owner) {
-        return (mode == LockMode.SHARED ? SHARED : EXCLUSIVE)
-                + Long.toString(sinceMillis, Character.MAX_RADIX)
+    static Entry request(ClusterTicket ticket, String session, String encodedNode) {
+        boolean shared = ticket.mode() == LockMode.SHARED;
+        String owner = ticket.hold().owner();
+        String payload = (shared ? SHARED : EXCLUSIVE)
+                + Long.toString(ticket.hold().since().toEpochMilli(), Character.MAX_RADIX)
                 + '.'
                 + encodedNode
                 + '.'
                 + Base64Text.encode(owner.length() > MAX_OWNER ? owner.substring(0, MAX_OWNER) : owner);
+        return new Entry(ticket.id, session, 0, shared, Entry.NEVER, payload);
     }
 
     /** A mark for the holder with this entry id, or for all of the node's holders if the id is empty. */

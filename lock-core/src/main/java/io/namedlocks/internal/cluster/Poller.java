@@ -97,13 +97,13 @@ final class Poller {
                 .limited(
                         node.scheduler,
                         () -> node.store.read(
-                                names.stream().map(ClusterQueue::key).toList()))
+                                names.stream().map(name -> name.key).toList()))
                 .whenComplete((reply, failure) -> node.locked(() -> {
                     reading = false;
                     if (reply != null) {
                         for (int i = 0; i < names.size(); i++) {
                             if (plan.containsKey(names.get(i))) {
-                                names.get(i).reread(reply.records().get(i));
+                                names.get(i).onPoll(reply.records().get(i));
                             }
                         }
                         wakeAt(node.scheduler.nanoTime(), node.scheduler.nanoTime());

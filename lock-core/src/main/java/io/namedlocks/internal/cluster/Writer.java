@@ -17,20 +17,21 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Group commit: one write in flight, which carries every key with news. A distant store that takes writes in order gets
+ * Group commit: one write in flight, which carries every key with changes. A distant store that takes writes in order gets
  * several, on different keys, or each request would wait out another's round trip before its own. Guarded by the {@link Node}'s monitor.
  *
  * <p>Writes are numbered, and the store refuses a number that is not its highest yet. So once a write is answered, no
- * earlier one can land, and the records in the answer settle every doubt. Editors say the same thing again until then.
+ * earlier one can still be applied, and the records in the answer show what became of them. Until then editors repeat
+ * their changes.
  */
 final class Writer {
     private static final int MAX_EDITS = 256;
-    private static final int MAX_FLIGHTS = 8;
+    private static final int MAX_IN_FLIGHT = 8;
 
     /** Below this round trip, fuller writes gain more than earlier ones. */
     private static final long DISTANT = Timing.millis(1) / 2;
 
-    private record Flight(Session session, long number, List<Editor> editors, List<Edit> edits, long sentAt) {}
+    private record Batch(Session session, long number, List<Editor> editors, List<Edit> edits, long sentAt) {}
 
     /** Waits for each editor to be answered in the write with the given number, or a later one. */
     private record Barrier(Map<Editor, Long> awaited, CompletableFuture<Void> passed) {}
@@ -43,10 +44,10 @@ final class Writer {
 
     private final Set<Editor> busy = new LinkedHashSet<>();
     private final List<Barrier> barriers = new ArrayList<>();
-    private final List<Flight> flights = new ArrayList<>();
+    private final List<Batch> inFlight = new ArrayList<>();
     private final Set<String> keysInFlight = new HashSet<>();
-    private int allowedFlights = 1;
-    private @Nullable LockStoreException trouble;
+    private int allowedInFlight = 1;
+    private @Nullable LockStoreException failure;
     private long number;
     private boolean lingerTimerSet;
     private boolean backingOff;
@@ -61,13 +62,13 @@ final class Writer {
         this.node = node;
     }
 
-    /** Has the editor's news sent with the next write. */
+    /** Has the editor's changes sent with the next write. */
     void soon(Editor editor) {
         due.add(editor);
-        ready = flights.size() < allowedFlights;
+        ready = inFlight.size() < allowedInFlight;
     }
 
-    /** Has the editor's news sent with its next edit, or after {@link Timing#LINGER} at the latest. */
+    /** Has the editor's changes sent with its next edit, or after {@link Timing#LINGER} at the latest. */
     void linger(Editor editor) {
         if (!lingering.containsKey(editor)) {
             lingering.put(editor, node.scheduler.nanoTime());
@@ -87,7 +88,7 @@ final class Writer {
                 delay);
     }
 
-    /** Hurries the editors that have lingered this long. Hurrying the others too would break up a node's runs of entries. */
+    /** Sends for the editors that have lingered this long. Sending for the others too would break up a node's runs of entries. */
     private void endLingersOf(long length) {
         long now = node.scheduler.nanoTime();
         for (var held = lingering.entrySet().iterator(); held.hasNext(); ) {
@@ -97,13 +98,13 @@ final class Writer {
                 endLingersIn(left);
                 return;
             }
-            next.getKey().hurry();
+            next.getKey().endLinger();
             soon(next.getKey());
             held.remove();
         }
     }
 
-    /** Drops an editor that has nothing more to say. */
+    /** Drops an editor that has nothing more to write. */
     void forget(Editor editor) {
         due.remove(editor);
         lingering.remove(editor);
@@ -111,12 +112,12 @@ final class Writer {
         written(editor, Long.MAX_VALUE);
     }
 
-    /** Completes once all the news that there is now has been written. */
+    /** Completes once all the changes that there are now have been written. */
     CompletableFuture<Void> barrier() {
         endLingersOf(0);
         Barrier barrier = new Barrier(new HashMap<>(), new CompletableFuture<>());
-        flights.forEach(flight ->
-                flight.editors().forEach(editor -> barrier.awaited().put(editor, flight.number())));
+        inFlight.forEach(batch ->
+                batch.editors().forEach(editor -> barrier.awaited().put(editor, batch.number())));
         due.forEach(editor -> barrier.awaited().put(editor, number + 1));
         if (barrier.awaited().isEmpty() || node.session == null) {
             return CompletableFuture.completedFuture(null);
@@ -138,51 +139,51 @@ final class Writer {
 
     /** Why the last write failed, while there is still something to write. */
     @Nullable
-    LockStoreException trouble() {
-        return flights.isEmpty() && due.isEmpty() ? null : trouble;
+    LockStoreException failure() {
+        return inFlight.isEmpty() && due.isEmpty() ? null : failure;
     }
 
     /** Called outside the monitor. */
     void flush() {
         boolean mine = false;
         while (mine || ready) {
-            Flight next;
+            Batch next;
             List<Runnable> work;
             synchronized (node) {
                 if (sending && !mine) {
                     return;
                 }
-                sending = false; // Stays so if boarding fails, as it may for want of memory.
-                next = board();
+                sending = false; // Stays so if building the batch fails, as it may for want of memory.
+                next = nextBatch();
                 sending = next != null;
                 work = node.takeDeferred();
             }
             mine = next != null;
             if (next != null) {
                 var unused = StoreCalls.start(() -> node.store.write(next.session().id, next.number(), next.edits()))
-                        .whenComplete((reply, cause) -> node.answered(() -> landed(next, reply, cause)));
+                        .whenComplete((reply, cause) -> node.answered(() -> completed(next, reply, cause)));
             }
             work.forEach(Node::runSafely);
         }
     }
 
-    private @Nullable Flight board() {
+    private @Nullable Batch nextBatch() {
         ready = false;
         Session session = node.session;
-        if (flights.size() >= allowedFlights || backingOff || session == null || due.isEmpty()) {
+        if (inFlight.size() >= allowedInFlight || backingOff || session == null || due.isEmpty()) {
             return null;
         }
-        List<Editor> boarding = new ArrayList<>();
-        for (Iterator<Editor> waiting = due.iterator(); waiting.hasNext() && boarding.size() < MAX_EDITS; ) {
+        List<Editor> selected = new ArrayList<>();
+        for (Iterator<Editor> waiting = due.iterator(); waiting.hasNext() && selected.size() < MAX_EDITS; ) {
             Editor editor = waiting.next();
             if (keysInFlight.add(editor.key())) {
                 waiting.remove();
-                boarding.add(editor);
+                selected.add(editor);
             }
         }
-        List<Editor> editors = new ArrayList<>(boarding.size());
-        List<Edit> edits = new ArrayList<>(boarding.size());
-        for (Editor editor : boarding) {
+        List<Editor> editors = new ArrayList<>(selected.size());
+        List<Edit> edits = new ArrayList<>(selected.size());
+        for (Editor editor : selected) {
             Edit edit = editor.nextEdit(session);
             if (!editor.holdsBack()) {
                 lingering.remove(editor);
@@ -196,68 +197,68 @@ final class Writer {
             }
         }
         if (edits.isEmpty()) {
-            ready = !boarding.isEmpty() && !due.isEmpty();
+            ready = !selected.isEmpty() && !due.isEmpty();
             return null;
         }
-        Flight flight = new Flight(session, ++number, editors, edits, node.scheduler.nanoTime());
-        flights.add(flight);
+        Batch batch = new Batch(session, ++number, editors, edits, node.scheduler.nanoTime());
+        inFlight.add(batch);
         ready = false;
-        return flight;
+        return batch;
     }
 
-    private void landed(Flight landed, @Nullable WriteReply reply, @Nullable Throwable cause) {
-        if (!end(landed)) {
+    private void completed(Batch batch, @Nullable WriteReply reply, @Nullable Throwable cause) {
+        if (!end(batch)) {
             return;
         }
         if (reply == null) {
-            doubt(landed, node.calls.failure(Objects.requireNonNull(cause)));
+            retry(batch, node.calls.failure(Objects.requireNonNull(cause)));
         } else if (reply.status() == WriteReply.Status.NO_LEASE) {
-            landed.session().end();
-            doubt(landed, node.calls.problem("has ended this node's lease", null));
+            batch.session().end();
+            retry(batch, node.calls.problem("has ended this node's lease", null));
         } else if (reply.status() == WriteReply.Status.OLD_NUMBER) {
-            doubt(landed, null);
+            retry(batch, null);
         } else {
-            trouble = null;
-            boolean distant = node.scheduler.nanoTime() - landed.sentAt() >= DISTANT;
-            allowedFlights = distant && node.store.pipelinesWrites() ? MAX_FLIGHTS : 1;
-            for (int i = 0; i < landed.editors().size(); i++) {
-                Editor editor = landed.editors().get(i);
+            failure = null;
+            boolean distant = node.scheduler.nanoTime() - batch.sentAt() >= DISTANT;
+            allowedInFlight = distant && node.store.pipelinesWrites() ? MAX_IN_FLIGHT : 1;
+            for (int i = 0; i < batch.editors().size(); i++) {
+                Editor editor = batch.editors().get(i);
                 WriteReply.Result result = reply.results().get(i);
                 if (result.outcome() == WriteReply.Outcome.BUSY) {
                     busy.add(editor);
-                    editor.doubted();
+                    editor.failed();
                 } else {
                     editor.answered(result);
                 }
-                written(editor, landed.number());
+                written(editor, batch.number());
             }
         }
         ready = !due.isEmpty();
     }
 
-    /** Frees a flight's keys for the next write. Returns false if the flight had been given up. */
-    private boolean end(Flight over) {
-        if (!flights.removeIf(flight -> flight.number() == over.number())) {
+    /** Frees a batch's keys for the next write. Returns false if the batch had been given up. */
+    private boolean end(Batch over) {
+        if (!inFlight.removeIf(batch -> batch.number() == over.number())) {
             return false;
         }
         over.editors().forEach(editor -> keysInFlight.remove(editor.key()));
         return true;
     }
 
-    private void giveUpFlights(@Nullable LockStoreException failure) {
-        for (Flight flight : List.copyOf(flights)) {
-            end(flight);
-            doubt(flight, failure);
+    private void abandonInFlight(@Nullable LockStoreException cause) {
+        for (Batch batch : List.copyOf(inFlight)) {
+            end(batch);
+            retry(batch, cause);
         }
     }
 
-    private void doubt(Flight failed, @Nullable LockStoreException failure) {
-        allowedFlights = 1;
-        trouble = failure;
-        backingOff = failure != null;
-        for (Editor editor : failed.editors()) {
+    private void retry(Batch batch, @Nullable LockStoreException cause) {
+        allowedInFlight = 1;
+        failure = cause;
+        backingOff = cause != null;
+        for (Editor editor : batch.editors()) {
             soon(editor);
-            editor.doubted();
+            editor.failed();
         }
     }
 
@@ -266,9 +267,9 @@ final class Writer {
         backingOff = false;
         busy.forEach(this::soon);
         busy.clear();
-        Flight late = flights.isEmpty() ? null : flights.get(0);
+        Batch late = inFlight.isEmpty() ? null : inFlight.get(0);
         if (late != null && now - late.sentAt() >= node.timing.callTimeout()) {
-            giveUpFlights(node.calls.silence());
+            abandonInFlight(node.calls.silence());
             node.later(() -> node.calls.reconnect(late.sentAt(), now));
         }
         ready = !due.isEmpty();
@@ -276,7 +277,7 @@ final class Writer {
 
     /** Abandons the writes in flight, whose session is over. */
     void sessionChanged() {
-        giveUpFlights(null);
+        abandonInFlight(null);
         backingOff = false;
         barriers.forEach(barrier -> node.later(() -> barrier.passed().complete(null)));
         barriers.clear();

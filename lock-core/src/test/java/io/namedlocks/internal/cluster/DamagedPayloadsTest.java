@@ -29,14 +29,14 @@ class DamagedPayloadsTest {
     @Test
     void damagedWaitNotesAreReadOrLeftOut() {
         String intact = "1.bm9kZQ.bWFpbg.YQ.w1.1.2.e1.e2.bm9kZQ.dA.Yg.w2.0.1.e3";
-        assertThat(WaitNote.decode(intact))
+        assertThat(BlockedThread.decode(intact))
                 .containsExactly(
-                        new WaitNote(
+                        new BlockedThread(
                                 new DeadlockException.Member("node", "main", "a"), "w1", true, List.of("e1", "e2")),
-                        new WaitNote(new DeadlockException.Member("node", "t", "b"), "w2", false, List.of("e3")));
+                        new BlockedThread(new DeadlockException.Member("node", "t", "b"), "w2", false, List.of("e3")));
         Damage.check(intact, payload -> {
-            List<WaitNote> notes = WaitNote.decode(payload);
-            assertThat(WaitNote.decode(WaitNote.encode(notes))).isEqualTo(notes);
+            List<BlockedThread> notes = BlockedThread.decode(payload);
+            assertThat(BlockedThread.decode(BlockedThread.encode(notes))).isEqualTo(notes);
         });
     }
 }

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 /**
  * What a node tells the others of a thread that holds names and has waited a while for another.
  *
- * <p>A node's notes are one payload: the version {@code 1}, then each note as {@code .}-separated fields: node, thread and
+ * <p>A node's threads are one payload: the version {@code 1}, then each thread as {@code .}-separated fields: node, thread and
  * awaited name in base64url, the wait's id, {@code 1} if that is an entry's id or else {@code 0}, the number of held
  * entries, and their ids.
  *
@@ -18,26 +18,26 @@ import java.util.stream.Stream;
  * @param hasEntry false if the request is still in its node's own queue
  * @param holds the ids of the entries that the thread holds
  */
-record WaitNote(DeadlockException.Member member, String id, boolean hasEntry, List<String> holds) {
+record BlockedThread(DeadlockException.Member member, String id, boolean hasEntry, List<String> holds) {
     private static final String VERSION = "1";
     private static final int FIXED_FIELDS = 6;
 
-    static String encode(Collection<WaitNote> notes) {
+    static String encode(Collection<BlockedThread> threads) {
         List<String> fields = new ArrayList<>(List.of(VERSION));
-        for (WaitNote note : notes) {
-            Stream.of(note.member.node(), note.member.thread(), note.member.waitsFor())
+        for (BlockedThread thread : threads) {
+            Stream.of(thread.member.node(), thread.member.thread(), thread.member.waitsFor())
                     .map(Base64Text::encode)
                     .forEach(fields::add);
-            fields.addAll(List.of(note.id, note.hasEntry ? "1" : "0", Integer.toString(note.holds.size())));
-            fields.addAll(note.holds);
+            fields.addAll(List.of(thread.id, thread.hasEntry ? "1" : "0", Integer.toString(thread.holds.size())));
+            fields.addAll(thread.holds);
         }
         return String.join(".", fields);
     }
 
-    /** The notes in a payload; none if it can't be read, since a cycle that goes unseen still ends by time-out. */
-    static List<WaitNote> decode(String payload) {
+    /** The threads in a payload; none if it can't be read, since a cycle that goes unseen still ends by time-out. */
+    static List<BlockedThread> decode(String payload) {
         List<String> fields = List.of(payload.split("\\.", -1));
-        List<WaitNote> notes = new ArrayList<>();
+        List<BlockedThread> threads = new ArrayList<>();
         try {
             for (int at = 1; fields.get(0).equals(VERSION) && at < fields.size(); ) {
                 int end = at + FIXED_FIELDS + Integer.parseInt(fields.get(at + 5));
@@ -45,14 +45,14 @@ record WaitNote(DeadlockException.Member member, String id, boolean hasEntry, Li
                         Base64Text.decode(fields.get(at)),
                         Base64Text.decode(fields.get(at + 1)),
                         Base64Text.decode(fields.get(at + 2)));
-                notes.add(new WaitNote(
+                threads.add(new BlockedThread(
                         member,
                         fields.get(at + 3),
                         fields.get(at + 4).equals("1"),
                         fields.subList(at + FIXED_FIELDS, end)));
                 at = end;
             }
-            return notes;
+            return threads;
         } catch (IllegalArgumentException | IndexOutOfBoundsException damaged) {
             return List.of();
         }

@@ -1,0 +1,182 @@
+package io.namedlocks.internal.cluster;
+
+import io.namedlocks.LockMode;
+import io.namedlocks.internal.cluster.ClusterTicket.Stage;
+import io.namedlocks.store.Edit;
+import io.namedlocks.store.Entry;
+import io.namedlocks.store.WriteReply;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns this node's changes to one name's queue into edits: new tickets, removals and steals. It has at most one edit in
+ * flight, and keeps each removal until the store has confirmed it. Guarded by the {@link Node}'s monitor.
+ */
+final class QueueEditor implements Editor {
+    /** After this many lost races a shared "if available" request stops naming a version, or busy readers could starve it. */
+    private static final int MAX_REFUSALS = 3;
+
+    /** A store rewrites the record for each removal, so very many in one edit would keep it busy for long. */
+    private static final int MAX_REMOVALS = 256;
+
+    private final Node node;
+    private final ClusterQueue queue;
+    private final OwnTickets own;
+
+    /** The ids of the entries to remove, each with the release that waits for it, if one does. */
+    private final Map<String, @Nullable CompletableFuture<Void>> removals = new LinkedHashMap<>(2);
+
+    /** The removals in the edit that is in flight; null if none is. */
+    private @Nullable List<String> inFlight;
+
+    private boolean lastRefused;
+    private boolean refreshDue;
+    private boolean lingerEnded;
+
+    QueueEditor(Node node, ClusterQueue queue, OwnTickets own) {
+        this.node = node;
+        this.queue = queue;
+        this.own = own;
+    }
+
+    @Override
+    public String key() {
+        return queue.key;
+    }
+
+    void sendSoon() {
+        node.writer.soon(this);
+    }
+
+    void linger() {
+        node.writer.linger(this);
+    }
+
+    /** Asks for the record by a write, whose answer is never out of date. */
+    void refresh() {
+        refreshDue = true;
+        sendSoon();
+    }
+
+    /** Has an entry removed by the next edit, and {@code confirmation} completed once that is answered or has failed. */
+    void remove(String id, @Nullable CompletableFuture<Void> confirmation) {
+        removals.put(id, confirmation);
+    }
+
+    boolean isRemoving(Entry entry) {
+        return removals.containsKey(entry.id());
+    }
+
+    boolean isIdle() {
+        return removals.isEmpty() && inFlight == null && !refreshDue;
+    }
+
+    @Override
+    public @Nullable Edit nextEdit(Session session) {
+        List<String> gone = removals.size() <= MAX_REMOVALS
+                ? List.copyOf(removals.keySet())
+                : removals.keySet().stream().limit(MAX_REMOVALS).toList();
+        Supplier<String> newIds = () -> node.newEntryId(session);
+        ClusterTicket thief = own.thief();
+        // A thief that keeps losing its race takes turns with the other changes.
+        boolean othersFirst =
+                lastRefused && (!gone.isEmpty() || own.unanswered() > 0 || (own.hasRoomForUnsent() && !holdsBack()));
+        Edit edit = thief == null || othersFirst
+                ? ordinaryEdit(session, gone, newIds)
+                : Steals.jump(key(), queue.version(), queue.entries(), gone, thief.id, newIds);
+        inFlight = edit == null ? null : gone;
+        refreshDue = false;
+        queue.forgetIfIdle();
+        return edit;
+    }
+
+    private @Nullable Edit ordinaryEdit(Session session, List<String> gone, Supplier<String> newIds) {
+        if (!holdsBack()) {
+            own.send(newIds);
+            lingerEnded = false;
+        }
+        ClusterTicket attempt = own.sentTry();
+        ClusterTicket conditional = attempt != null && attempt.refusals < MAX_REFUSALS ? attempt : null;
+        List<Entry> puts = new ArrayList<>(1);
+        for (ClusterTicket ticket : own.sent()) {
+            if (ticket != conditional && (ticket.stage == Stage.SENT || ticket.outdated)) {
+                ticket.outdated = false;
+                puts.add(Payloads.request(ticket, session.id, node.encodedName));
+            }
+        }
+        boolean nothingElse = puts.isEmpty() && gone.isEmpty();
+        if (conditional != null && nothingElse) {
+            // On its own, because a refusal would hold back whatever travelled with it.
+            conditional.refusals += conditional.mode() == LockMode.SHARED ? 1 : 0;
+            puts.add(Payloads.request(conditional, session.id, node.encodedName));
+            return new Edit(key(), queue.version(), gone, puts, List.of());
+        }
+        List<String> alerts = refreshDue ? Steals.markedNodes(queue.entries()) : List.of();
+        return nothingElse && !refreshDue ? null : new Edit(key(), Edit.ANY_VERSION, gone, puts, alerts);
+    }
+
+    /** New waiters gain nothing before this node's earlier ones have had their turn, and sent after that they sit together. */
+    @Override
+    public boolean holdsBack() {
+        return !lingerEnded
+                && own.queued() > 0
+                && own.hasRoomForUnsent()
+                && !own.mustSendNow()
+                && own.urgent().isEmpty();
+    }
+
+    @Override
+    public void endLinger() {
+        lingerEnded = true;
+    }
+
+    @Override
+    public void answered(WriteReply.Result result) {
+        List<String> removed = Objects.requireNonNull(inFlight);
+        inFlight = null;
+        lastRefused = result.outcome() == WriteReply.Outcome.REFUSED;
+        if (!lastRefused) {
+            removed.forEach(id -> confirm(removals.remove(id)));
+        }
+        queue.onAnswer(result.record());
+        if (!result.record().readable()) {
+            abandonRemovals();
+        }
+        if (own.unanswered() > 0 || ((lastRefused || removed.size() == MAX_REMOVALS) && !removals.isEmpty())) {
+            sendSoon();
+        }
+        queue.scheduleNext();
+    }
+
+    @Override
+    public void failed() {
+        inFlight = null;
+        refreshDue = true;
+        removals.values().forEach(this::confirm);
+    }
+
+    /** The session has ended, and its entries end with it. */
+    void reset() {
+        abandonRemovals();
+        lastRefused = false;
+        refreshDue = false;
+    }
+
+    private void abandonRemovals() {
+        removals.values().forEach(this::confirm);
+        removals.clear();
+    }
+
+    /** Lets a releasing caller go on. */
+    private void confirm(@Nullable CompletableFuture<Void> release) {
+        if (release != null) {
+            node.later(() -> release.complete(null));
+        }
+    }
+}
