@@ -98,7 +98,7 @@
           <executions>
             <execution>
               <!-- The published POM has no parent, no managed versions and no test dependencies. -->
-              <phase>prepare-package</phase>
+              <phase>package</phase>
               <goals>
                 <goal>flatten</goal>
               </goals>

@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.namedlocks.spring.autoconfigure.LeadersAutoConfiguration;
 import io.namedlocks.spring.support.Apps;
 import io.namedlocks.store.StoreSetupException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.lang.reflect.Modifier;
 import java.net.URL;
 import java.util.List;
@@ -69,6 +73,34 @@ class SelfInvocationTest {
                                 UnsafeCalls.FromAPlainMethod::new,
                                 definition -> definition.setScope(BeanDefinition.SCOPE_PROTOTYPE))))
                 .contains(bean.getName());
+    }
+
+    @Test
+    void theClassFilesOfAJdkThatIsNewerThanAsmAreRead() throws Exception {
+        ClassLoader future = new OverridingClassLoader(getClass().getClassLoader()) {
+            @Override
+            protected boolean isEligibleForOverriding(String className) {
+                return className.startsWith(Base.class.getPackageName());
+            }
+
+            @Override
+            public InputStream getResourceAsStream(String name) {
+                if (!name.contains("/selfcalls/")) {
+                    return super.getResourceAsStream(name);
+                }
+                try (InputStream in = super.getResourceAsStream(name)) {
+                    byte[] file = in.readAllBytes();
+                    file[7] = 99;
+                    return new ByteArrayInputStream(file);
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+            }
+        };
+        Class<?> bean = future.loadClass(UnsafeCalls.FromAPlainMethod.class.getName());
+
+        assertThat(problemOf(Apps.runner().withClassLoader(future).withBean(bean)))
+                .contains("calls Base.update(long)");
     }
 
     public static class Plain {}

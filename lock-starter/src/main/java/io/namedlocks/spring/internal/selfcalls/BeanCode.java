@@ -4,20 +4,26 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Method;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.asm.ClassReader;
-import org.springframework.asm.Opcodes;
-import org.springframework.asm.Type;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.ClassNode;
 
 /** The bytecode that one bean class can reach, read as it is needed, and the JVM's rules for which method a call runs. */
 final class BeanCode {
+    private static final int VERSION_OFFSET = 6;
+
     final Class<?> type;
-    private final Map<String, Optional<ClassFile>> files = new HashMap<>();
+    private final Map<String, Optional<ClassNode>> files = new HashMap<>();
+    private final Map<Body, DataFlow> flows = new HashMap<>();
     private final Map<String, Body> defaults = new HashMap<>();
 
     BeanCode(Class<?> type) {
@@ -40,7 +46,7 @@ final class BeanCode {
     /** As {@link #bodies()}, for any class, and without default methods. */
     List<Body> bodiesOf(String className) {
         return hierarchy(className).stream()
-                .flatMap(file -> file.methods.values().stream())
+                .flatMap(BeanCode::methodsOf)
                 .filter(body -> body.isConstructor()
                         || body.isAny(Opcodes.ACC_PRIVATE)
                         || body.equals(lookUp(className, body.signature())))
@@ -49,9 +55,12 @@ final class BeanCode {
 
     @Nullable
     Body bodyOf(Method method) {
-        return file(Type.getInternalName(method.getDeclaringClass()))
-                .map(file -> file.methods.get(method.getName() + Type.getMethodDescriptor(method)))
-                .orElse(null);
+        return lookUp(
+                Type.getInternalName(method.getDeclaringClass()), method.getName() + Type.getMethodDescriptor(method));
+    }
+
+    DataFlow flowOf(Body body) {
+        return flows.computeIfAbsent(body, DataFlow::new);
     }
 
     /** The method that a call runs on the bean. */
@@ -70,18 +79,20 @@ final class BeanCode {
     }
 
     private @Nullable Body lookUp(String className, String signature) {
-        for (ClassFile file : hierarchy(className)) {
-            Body body = file.methods.get(signature);
-            if (body != null) {
-                return body;
-            }
-        }
-        return null;
+        return hierarchy(className).stream()
+                .flatMap(BeanCode::methodsOf)
+                .filter(body -> body.signature().equals(signature))
+                .findFirst()
+                .orElse(null);
     }
 
-    private List<ClassFile> hierarchy(String className) {
-        List<ClassFile> classes = new ArrayList<>();
-        for (Optional<ClassFile> next = file(className);
+    private static Stream<Body> methodsOf(ClassNode file) {
+        return file.methods.stream().map(method -> new Body(file, method));
+    }
+
+    private List<ClassNode> hierarchy(String className) {
+        List<ClassNode> classes = new ArrayList<>();
+        for (Optional<ClassNode> next = file(className);
                 next.isPresent();
                 next = next.map(file -> file.superName).flatMap(this::file)) {
             classes.add(next.get());
@@ -90,13 +101,21 @@ final class BeanCode {
     }
 
     /** Empty for the JDK's classes, and for one without a file: a generated class, or any in a native image. */
-    private Optional<ClassFile> file(String className) {
+    private Optional<ClassNode> file(String className) {
         return className.startsWith("java/") ? Optional.empty() : files.computeIfAbsent(className, this::read);
     }
 
-    private Optional<ClassFile> read(String className) {
+    private Optional<ClassNode> read(String className) {
         try (InputStream in = type.getResourceAsStream("/" + className + ".class")) {
-            return in == null ? Optional.empty() : Optional.of(new ClassFile(new ClassReader(in)));
+            if (in == null) {
+                return Optional.empty();
+            }
+            // ASM refuses a version that is newer than itself, though a new JDK does not change the instructions.
+            byte[] bytes = in.readAllBytes();
+            ByteBuffer.wrap(bytes).putShort(VERSION_OFFSET, (short) Opcodes.V17);
+            ClassNode file = new ClassNode();
+            new ClassReader(bytes).accept(file, ClassReader.SKIP_FRAMES);
+            return Optional.of(file);
         } catch (IOException e) {
             throw new UncheckedIOException("Could not read the class " + className, e);
         }

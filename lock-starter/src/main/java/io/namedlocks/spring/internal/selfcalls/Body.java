@@ -1,54 +1,42 @@
 package io.namedlocks.spring.internal.selfcalls;
 
 import io.namedlocks.spring.AllowSelfInvocation;
-import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import org.springframework.asm.Opcodes;
-import org.springframework.asm.Type;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.AnnotationNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.LineNumberNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.springframework.util.ClassUtils;
 
-/** What one method does with its operands, as far as calls are concerned. {@link BodyReader} fills it in. */
-final class Body {
-    static final String EXEMPTION = Type.getDescriptor(AllowSelfInvocation.class);
-
-    /** {@code operands} start with the receiver, if there is one. */
-    record Call(Site site, List<Term> operands) {}
-
-    /** A value put in a field. For a static field or an array, the object is unknown. */
-    record Store(Term object, String field, Term value) {}
-
-    final ClassFile owner;
-    final String name;
-    final String descriptor;
-    final List<String> annotations = new ArrayList<>();
-    final Map<Integer, List<Term>> locals = new HashMap<>();
-    final List<Call> calls = new ArrayList<>();
-    final List<Store> stores = new ArrayList<>();
-    final List<Term> returned = new ArrayList<>();
-    private final int access;
-
-    Body(ClassFile owner, int access, String name, String descriptor) {
-        this.owner = owner;
-        this.access = access;
-        this.name = name;
-        this.descriptor = descriptor;
+/** A method as its class file has it. */
+record Body(ClassNode owner, MethodNode method) {
+    String name() {
+        return method.name;
     }
 
     String signature() {
-        return name + descriptor;
+        return method.name + method.desc;
     }
 
     boolean isAny(int modifiers) {
-        return (access & modifiers) != 0;
+        return (method.access & modifiers) != 0;
     }
 
     boolean isConstructor() {
-        return name.equals("<init>");
+        return method.name.equals("<init>");
     }
 
     boolean isExempt() {
-        return owner.isExempt() || annotations.contains(EXEMPTION);
+        return annotations(owner.visibleAnnotations, method.visibleAnnotations)
+                .anyMatch(Type.getDescriptor(AllowSelfInvocation.class)::equals);
     }
 
     /** Whether code outside the class can run it on an instance. Spring runs private listeners and callbacks too. */
@@ -56,22 +44,41 @@ final class Body {
         return !isAny(Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC)
                 && (isConstructor()
                         || !isAny(Opcodes.ACC_PRIVATE)
-                        || annotations.stream().anyMatch(Body::isCallback));
+                        || annotations(method.visibleAnnotations, method.invisibleAnnotations)
+                                .anyMatch(type -> type.matches("L(org/springframework|jakarta)/(?!(?i).*null).*")));
     }
 
-    private static boolean isCallback(String annotation) {
-        return (annotation.startsWith("Lorg/springframework/") || annotation.startsWith("Ljakarta/"))
-                && !annotation.matches("(?i).*null.*");
+    private static Stream<String> annotations(
+            @Nullable List<AnnotationNode> one, @Nullable List<AnnotationNode> other) {
+        return Stream.of(one, other)
+                .filter(Objects::nonNull)
+                .flatMap(List::stream)
+                .map(annotation -> annotation.desc);
+    }
+
+    boolean sharesPackageWith(String type) {
+        return ClassUtils.getPackageName(type.replace('/', '.'))
+                .equals(ClassUtils.getPackageName(owner.name.replace('/', '.')));
+    }
+
+    /** An instruction's place in the source, as a stack trace gives it. */
+    String placeOf(AbstractInsnNode instruction) {
+        String source = Objects.requireNonNullElse(owner.sourceFile, "Unknown Source");
+        for (AbstractInsnNode before = instruction; before != null; before = before.getPrevious()) {
+            if (before instanceof LineNumberNode number) {
+                return source + ":" + number.line;
+            }
+        }
+        return source;
     }
 
     /** Such as {@code Drafts.update(long, String)}. */
     @Override
     public String toString() {
-        List<String> parameters = new ArrayList<>();
-        for (Type type : Type.getArgumentTypes(descriptor)) {
-            parameters.add(ClassFile.shortName(type.getClassName()));
-        }
-        String type = ClassFile.shortName(owner.name);
-        return (isConstructor() ? "new " + type : type + "." + name) + "(" + String.join(", ", parameters) + ")";
+        String type = ClassUtils.getShortName(owner.name.replace('/', '.'));
+        return (isConstructor() ? "new " + type : type + "." + method.name)
+                + Arrays.stream(Type.getArgumentTypes(method.desc))
+                        .map(parameter -> ClassUtils.getShortName(parameter.getClassName()))
+                        .collect(Collectors.joining(", ", "(", ")"));
     }
 }

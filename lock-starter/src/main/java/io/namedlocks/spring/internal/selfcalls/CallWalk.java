@@ -6,7 +6,6 @@ import static io.namedlocks.spring.internal.selfcalls.Value.Simple.UNKNOWN;
 import io.namedlocks.spring.internal.declared.DeclaredLock;
 import io.namedlocks.spring.internal.declared.GuardedMethod;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
@@ -18,8 +17,10 @@ import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.asm.Opcodes;
-import org.springframework.asm.Type;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
 
 /**
  * Follows {@code this} from each entry of a bean through its helpers, lambdas and inner classes, to the calls of its
@@ -57,7 +58,7 @@ final class CallWalk {
     }
 
     private void enter(Body entry) {
-        List<Value> arguments = IntStream.range(0, Type.getArgumentCount(entry.descriptor))
+        List<Value> arguments = IntStream.range(0, Type.getArgumentCount(entry.method().desc))
                 .<Value>mapToObj(Value.Path::argument)
                 .toList();
         walk(entry, concat(List.of(SELF), arguments), Caller.of(entry, guards.heldBy(entry), arguments));
@@ -70,36 +71,22 @@ final class CallWalk {
             return;
         }
         path.push(body);
-        List<Value> escaped = new ArrayList<>();
-        Frame frame = new Frame(body, arguments, selfFields, escaped::add);
-        // An inner class's constructor stores its outer instance first, and a method's new objects are filled in by
-        // calls.
-        body.stores.stream().filter(store -> body.isConstructor()).forEach(store -> store(store, frame, escaped));
-        for (int i = 0; i < body.calls.size(); i++) {
-            Body.Call call = body.calls.get(i);
-            Caller here = caller.returning(body.returned.contains(new Term.Result(i)));
-            call(body, call.site(), frame.valuesOf(call.operands()), here);
+        DataFlow flow = code.flowOf(body);
+        Run run = new Run(body, flow, arguments, selfFields);
+        for (AbstractInsnNode instruction : body.method().instructions) {
+            if (flow.isReachable(instruction) && instruction instanceof MethodInsnNode call) {
+                Site site = Site.of(body, call);
+                call(site, run.operandsOf(site), caller.returning(site.isReturned()));
+            } else if (flow.isReachable(instruction)) {
+                run.noteStore(instruction);
+            }
         }
-        body.stores.stream().filter(store -> !body.isConstructor()).forEach(store -> store(store, frame, escaped));
-        escaped.addAll(frame.valuesOf(body.returned));
-        escaped.forEach(value -> callBack(value, List.of(), caller.later()));
+        run.escaped.forEach(value -> callBack(value, List.of(), caller.later()));
         path.pop();
     }
 
-    private void store(Body.Store store, Frame frame, List<Value> escaped) {
-        Value object = frame.valueOf(store.object());
-        Value value = frame.valueOf(store.value());
-        if (object instanceof Value.Instance instance) {
-            instance.store(store.field(), value);
-        } else if (object.equals(SELF) && value.equals(SELF)) {
-            selfFields.add(store.field());
-        } else {
-            escaped.add(value);
-        }
-    }
-
-    private void call(Body from, Site site, List<Value> operands, Caller caller) {
-        if (operands.stream().noneMatch(Value::reachesBean)) {
+    private void call(Site site, List<Value> operands, Caller caller) {
+        if (operands.stream().noneMatch(Value::reachesBean) || KnownCalls.returnsItsOperand(site)) {
             return;
         }
         Value receiver = site.hasReceiver() ? operands.get(0) : UNKNOWN;
@@ -108,10 +95,10 @@ final class CallWalk {
             callBack(closure, arguments, caller);
             return;
         }
-        Body target = resolve(from, site, receiver);
+        Body target = resolve(site, receiver);
         if (target == null) {
             handOver(site, operands, caller);
-        } else if (!receiver.equals(SELF) || !isGuarded(from, site, target, arguments, caller)) {
+        } else if (!receiver.equals(SELF) || !isGuarded(site, target, arguments, caller)) {
             if (!receiver.equals(SELF) || needsItsCaller(site, target, arguments)) {
                 walk(target, operands, caller);
             }
@@ -128,31 +115,34 @@ final class CallWalk {
     }
 
     /** The code that a call runs, if it is the bean's, or a neighbour's in the same package. */
-    private @Nullable Body resolve(Body from, Site site, Value receiver) {
+    private @Nullable Body resolve(Site site, Value receiver) {
         Body target = null;
         if (receiver.equals(SELF)) {
             target = code.resolveOnBean(site);
-        } else if (receiver instanceof Value.Instance instance && from.owner.sharesPackageWith(instance.type)) {
+        } else if (receiver instanceof Value.Instance instance) {
             target = code.resolve(site, instance.type);
-        } else if (!site.hasReceiver() && from.owner.sharesPackageWith(site.owner())) {
+        } else if (!site.hasReceiver() && site.author().sharesPackageWith(site.owner())) {
             target = code.resolve(site, site.owner());
         }
         return target == null || target.isAny(Opcodes.ACC_ABSTRACT | Opcodes.ACC_NATIVE) ? null : target;
     }
 
     /** Returns whether the target declares a guard, and notes the call if that might be missed. */
-    private boolean isGuarded(Body from, Site site, Body target, List<Value> arguments, Caller caller) {
+    private boolean isGuarded(Site site, Body target, List<Value> arguments, Caller caller) {
         boolean inherited = site.opcode() == Opcodes.INVOKESPECIAL && !site.isConstructor();
         List<GuardedMethod> wanted = inherited ? guards.wantedByInherited(target) : guards.wantedBy(target);
         boolean overridden = !wanted.isEmpty() && guards.wantedBy(target).isEmpty();
-        String call = caller.entry() + " calls " + target + " at " + from.owner.at(site.line());
+        String call =
+                caller.entry() + " calls " + target + " at " + site.author().placeOf(site.instruction());
         for (GuardedMethod guard : wanted) {
             if (guard instanceof DeclaredLock lock) {
                 String doubt = caller.doubtAbout(lock, arguments);
                 if (doubt != null) {
                     findings.add(call + " without its lock \"" + lock.label() + "\": " + doubt + ".");
                 }
-            } else if (!overridden || caller.outlived() || !caller.entry().name.equals(target.name)) {
+            } else if (!overridden
+                    || caller.outlived()
+                    || !caller.entry().name().equals(target.name())) {
                 findings.add(
                         call + " without its lock as a @LeaderRound: it would run on every node that makes the call.");
             }
@@ -175,8 +165,8 @@ final class CallWalk {
 
     /** Runs a lambda, or every method of an object, that leads to the bean. */
     private void callBack(Value callback, List<Value> arguments, Caller caller) {
-        if (callback instanceof Value.Closure closure && closure.reachesBean()) {
-            call(closure.author(), closure.body(), concat(closure.captured(), arguments), caller);
+        if (callback instanceof Value.Closure closure) {
+            call(closure.body(), concat(closure.captured(), arguments), caller);
         } else if (callback instanceof Value.Instance instance
                 && instance.reachesBean()
                 && opened.add(new Opened(instance.type, caller))) {

@@ -9,7 +9,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.springframework.asm.Type;
 import org.springframework.util.ClassUtils;
 
 /** The locks and rounds that a bean's methods declare, by their code. */
@@ -57,7 +56,7 @@ final class Guards {
         if (guards.containsKey(method)) {
             return wantedBy(method);
         }
-        String owner = Type.getObjectType(method.owner.name).getClassName();
+        String owner = method.owner().name.replace('/', '.');
         return declaredBy(ClassUtils.resolveClassName(owner, code.type.getClassLoader()))
                 .getOrDefault(method, List.of());
     }

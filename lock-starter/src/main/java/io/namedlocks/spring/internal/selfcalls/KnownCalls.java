@@ -1,5 +1,6 @@
 package io.namedlocks.spring.internal.selfcalls;
 
+import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -29,9 +30,24 @@ final class KnownCalls {
 
     private KnownCalls() {}
 
+    /** What a call gives. Of unknown code, only a getter's result is known. */
+    static Value resultOf(Site site, List<Value> operands) {
+        if (returnsItsOperand(site)) {
+            return operands.get(0);
+        } else if (!site.hasReceiver() || operands.size() > 1) {
+            return Value.Simple.UNKNOWN;
+        } else if (operands.get(0) instanceof Value.Path collection && isOnCollection(site, "iterator")) {
+            return new Value.Elements(collection);
+        } else if (operands.get(0) instanceof Value.Elements elements
+                && site.name().equals("next")) {
+            return new Value.Element(elements.of());
+        }
+        return operands.get(0).property(site.name());
+    }
+
     /** Whether the result is the first operand, or has the same text in a name. */
     static boolean returnsItsOperand(Site site) {
-        return site.owner().startsWith("java/") && IDENTITIES.contains(site.owner() + "." + site.signature());
+        return IDENTITIES.contains(site.owner() + "." + site.signature());
     }
 
     /** Whether the method is done with the functions that it is given by the time its caller returns. */

@@ -35,7 +35,11 @@ sealed interface Value {
         }
     }
 
-    record Text(String text) implements Value {}
+    record Text(String text) implements Value {
+        static Text of(Object constant) {
+            return new Text(constant.toString());
+        }
+    }
 
     /** An argument of the entry, or what a chain of getters gives from it or from the bean, such as {@code #p0.id}. */
     record Path(String path) implements Value {
@@ -58,8 +62,8 @@ sealed interface Value {
     /** Any element of a collection. */
     record Element(Path of) implements Value {}
 
-    /** A lambda or method reference, written in the method {@code author}. */
-    record Closure(Body author, Site body, String implemented, List<Value> captured) implements Value {
+    /** A lambda or method reference, whose interface has the method {@code implemented}. */
+    record Closure(Site body, String implemented, List<Value> captured) implements Value {
         @Override
         public boolean reachesBean() {
             return captured.stream().anyMatch(Value::reachesBean);
