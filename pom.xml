@@ -16,6 +16,7 @@
     <module>lock-starter</module>
     <module>sample-app</module>
     <module>verification/application-tests</module>
+    <module>verification/kotlin-tests</module>
     <module>verification/fault-campaign</module>
   </modules>
 
@@ -24,6 +25,9 @@
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <spring-boot.version>4.2.0</spring-boot.version>
+    <kotlin.version>2.4.21</kotlin.version>
+    <!-- A compiler daemon would outlive the build. -->
+    <kotlin.compiler.daemon>false</kotlin.compiler.daemon>
     <error-prone.args>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.*</error-prone.args>
     <!-- Tests are short-lived: the quick compiler alone starts them sooner. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</argLine>
@@ -160,6 +164,15 @@
           <groupId>org.springframework.boot</groupId>
           <artifactId>spring-boot-maven-plugin</artifactId>
           <version>${spring-boot.version}</version>
+        </plugin>
+        <plugin>
+          <groupId>org.jetbrains.kotlin</groupId>
+          <artifactId>kotlin-maven-plugin</artifactId>
+          <version>${kotlin.version}</version>
+          <configuration>
+            <jvmTarget>${maven.compiler.release}</jvmTarget>
+            <javaParameters>true</javaParameters>
+          </configuration>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>

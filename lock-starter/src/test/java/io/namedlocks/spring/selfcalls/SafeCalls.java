@@ -92,6 +92,26 @@ public final class SafeCalls {
         }
     }
 
+    public static class UnderTheSameExpressions {
+        @NamedLock("acct:#{@tenants.current()}:#{#id}")
+        public void transfer(String note, long id) {
+            credit(id);
+        }
+
+        @NamedLock("acct:#{@tenants.current()}:#{#id}")
+        public void credit(long id) {}
+    }
+
+    public static class UnderTheSameExpressionOfTheSameArguments {
+        @NamedLock("#{T(com.example.Tenants).current()}:#{@keys.of(#id, 'a')}:#{T(Math).abs(#id) % 16}")
+        public void transfer(String note, long id) {
+            credit(id);
+        }
+
+        @NamedLock("#{T(com.example.Tenants).current()}:#{@keys.of(#p0, 'a')}:#{T(Math).abs(#account) % 16}")
+        public void credit(long account) {}
+    }
+
     public static class UnderAStrongerMode extends Base {
         @NamedLock("draft:#{#id}")
         public long run(long id) {
@@ -120,6 +140,21 @@ public final class SafeCalls {
         public void run(List<Long> ids) {
             ids.forEach(this::update);
             for (long id : ids) {
+                update(id);
+            }
+        }
+    }
+
+    public static class ForEachElementOfAStreamOrAnArray extends Base {
+        @NamedLock("draft:#{#ids}")
+        public void run(List<Long> ids) {
+            ids.stream().filter(id -> id > 0).sorted().forEach(this::update);
+            update(ids.get(0));
+        }
+
+        @NamedLock("draft:#{#ids}")
+        public void run(Long... ids) {
+            for (Long id : ids) {
                 update(id);
             }
         }

@@ -215,6 +215,15 @@ public final class UnsafeCalls {
         public void handle(String item) {}
     }
 
+    abstract static class Hidden extends Base {
+        public void run() {
+            update(1);
+        }
+    }
+
+    @Because(NO_LOCK)
+    public static class FromASuperclassThatIsNotPublic extends Hidden {}
+
     public interface Updater {
         void update(long id);
 
@@ -322,6 +331,65 @@ public final class UnsafeCalls {
         }
 
         public void tick() {}
+    }
+
+    @Because(OTHER_NAME)
+    @NamedLock("#{T(java.util.UUID).randomUUID().toString()}")
+    public static class WithARandomName {
+        public void run() {
+            tick();
+        }
+
+        public void tick() {}
+    }
+
+    @Because(OTHER_NAME)
+    public static class WithTheSameExpressionOfAnotherArgument {
+        @NamedLock("#{@keys.of(#id)}")
+        public void run(long id, long other) {
+            credit(other);
+        }
+
+        @NamedLock("#{@keys.of(#id)}")
+        public void credit(long id) {}
+    }
+
+    @Because(OTHER_NAME)
+    public static class WithTheSameExpressionOfAComputedArgument {
+        @NamedLock("#{@keys.of(#id)}")
+        public void run(long id) {
+            credit(id + 1);
+        }
+
+        @NamedLock("#{@keys.of(#id)}")
+        public void credit(long id) {}
+    }
+
+    @Because(OTHER_NAME)
+    public static class WithAnotherExpression {
+        @NamedLock("#{@keys.parentOf(#id)}")
+        public void run(long id) {
+            credit(id);
+        }
+
+        @NamedLock("#{@keys.of(#id)}")
+        public void credit(long id) {}
+    }
+
+    @Because(OTHER_NAME)
+    public static class WithWhatAStreamMadeOfTheElements extends Base {
+        @NamedLock("draft:#{#ids}")
+        public void run(List<Long> ids) {
+            ids.stream().map(id -> id + 1).forEach(this::update);
+        }
+    }
+
+    @Because(NO_LOCK)
+    public static class ThroughAnUnboundMethodReference extends Base {
+        public void run() {
+            java.util.function.ObjLongConsumer<Base> step = Base::update;
+            step.accept(this, 1);
+        }
     }
 
     @Because(OTHER_NAME)

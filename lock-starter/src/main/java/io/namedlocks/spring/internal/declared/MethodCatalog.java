@@ -107,6 +107,7 @@ public abstract class MethodCatalog<D extends GuardedMethod>
                 .distinct()
                 .map(declared -> AopUtils.getMostSpecificMethod(declared, type))
                 .distinct()
+                .filter(method -> !KotlinOverloads.isGenerated(method))
                 .forEach(method -> found.computeIfAbsent(method, reader));
         return Map.copyOf(found);
     }

@@ -29,7 +29,7 @@ final class BeanCode {
     BeanCode(Class<?> type) {
         this.type = type;
         for (Method method : type.getMethods()) {
-            Body body = method.isDefault() ? bodyOf(method) : null;
+            Body body = method.isDefault() ? bodyOf(method, type) : null;
             if (body != null) {
                 defaults.put(body.signature(), body);
             }
@@ -53,10 +53,26 @@ final class BeanCode {
                 .toList();
     }
 
+    /** The code that a class has for a method, which may be a bridge to it. */
     @Nullable
-    Body bodyOf(Method method) {
-        return lookUp(
-                Type.getInternalName(method.getDeclaringClass()), method.getName() + Type.getMethodDescriptor(method));
+    Body bodyOf(Method method, Class<?> in) {
+        String signature = method.getName() + Type.getMethodDescriptor(method);
+        Body own = lookUp(Type.getInternalName(in), signature);
+        return own != null ? own : lookUp(Type.getInternalName(method.getDeclaringClass()), signature);
+    }
+
+    /** The code of a Kotlin suspend lambda, or null for any other class. */
+    @Nullable
+    Body suspendBodyOf(String className) {
+        return lookUp(className, KotlinForms.SUSPEND_BODY);
+    }
+
+    /** Whether to follow the objects of a class that a method makes: those of its own package, but for continuations. */
+    boolean isFollowed(String className, Body maker) {
+        return maker.sharesPackageWith(className)
+                && file(className)
+                        .filter(file -> !KotlinForms.isContinuation(file.superName))
+                        .isPresent();
     }
 
     DataFlow flowOf(Body body) {
@@ -115,6 +131,7 @@ final class BeanCode {
             ByteBuffer.wrap(bytes).putShort(VERSION_OFFSET, (short) Opcodes.V17);
             ClassNode file = new ClassNode();
             new ClassReader(bytes).accept(file, ClassReader.SKIP_FRAMES);
+            file.methods.forEach(KotlinForms::removeSuspension);
             return Optional.of(file);
         } catch (IOException e) {
             throw new UncheckedIOException("Could not read the class " + className, e);

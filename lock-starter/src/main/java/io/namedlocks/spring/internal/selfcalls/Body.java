@@ -4,6 +4,7 @@ import io.namedlocks.spring.AllowSelfInvocation;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.AnnotationNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.LineNumberNode;
+import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.springframework.util.ClassUtils;
 
@@ -41,11 +43,25 @@ record Body(ClassNode owner, MethodNode method) {
 
     /** Whether code outside the class can run it on an instance. Spring runs private listeners and callbacks too. */
     boolean isEntry() {
-        return !isAny(Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC)
-                && (isConstructor()
-                        || !isAny(Opcodes.ACC_PRIVATE)
-                        || annotations(method.visibleAnnotations, method.invisibleAnnotations)
-                                .anyMatch(type -> type.matches("L(org/springframework|jakarta)/(?!(?i).*null).*")));
+        if (isAny(Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC)) {
+            // A bridge with the signature of the inherited method stands for that method.
+            return isAny(Opcodes.ACC_BRIDGE) && calls(call -> signature().equals(call.name + call.desc));
+        } else if (isAny(Opcodes.ACC_FINAL) && annotations().anyMatch("Lkotlin/jvm/JvmOverloads;"::equals)) {
+            // From outside, a generated overload runs on the proxy, and calls the real function there.
+            return !calls(call -> call.name.equals(method.name + "$default"));
+        }
+        return isConstructor()
+                || !isAny(Opcodes.ACC_PRIVATE)
+                || annotations().anyMatch(type -> type.matches("L(org/springframework|jakarta)/(?!(?i).*null).*"));
+    }
+
+    private boolean calls(Predicate<MethodInsnNode> wanted) {
+        return Arrays.stream(method.instructions.toArray())
+                .anyMatch(each -> each instanceof MethodInsnNode call && wanted.test(call));
+    }
+
+    private Stream<String> annotations() {
+        return annotations(method.visibleAnnotations, method.invisibleAnnotations);
     }
 
     private static Stream<String> annotations(
@@ -72,11 +88,11 @@ record Body(ClassNode owner, MethodNode method) {
         return source;
     }
 
-    /** Such as {@code Drafts.update(long, String)}. */
+    /** Such as {@code Drafts.update(long, String)}, without what Kotlin adds to the name for value classes. */
     @Override
     public String toString() {
         String type = ClassUtils.getShortName(owner.name.replace('/', '.'));
-        return (isConstructor() ? "new " + type : type + "." + method.name)
+        return (isConstructor() ? "new " + type : type + "." + method.name.split("-", -1)[0])
                 + Arrays.stream(Type.getArgumentTypes(method.desc))
                         .map(parameter -> ClassUtils.getShortName(parameter.getClassName()))
                         .collect(Collectors.joining(", ", "(", ")"));

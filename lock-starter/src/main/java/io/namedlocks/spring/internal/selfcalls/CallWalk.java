@@ -19,8 +19,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
-import org.objectweb.asm.tree.AbstractInsnNode;
-import org.objectweb.asm.tree.MethodInsnNode;
 
 /**
  * Follows {@code this} from each entry of a bean through its helpers, lambdas and inner classes, to the calls of its
@@ -58,8 +56,9 @@ final class CallWalk {
     }
 
     private void enter(Body entry) {
-        List<Value> arguments = IntStream.range(0, Type.getArgumentCount(entry.method().desc))
-                .<Value>mapToObj(Value.Path::argument)
+        Type[] types = Type.getArgumentTypes(entry.method().desc);
+        List<Value> arguments = IntStream.range(0, types.length)
+                .<Value>mapToObj(index -> Value.Path.of("#p" + index, types[index].getDescriptor()))
                 .toList();
         walk(entry, concat(List.of(SELF), arguments), Caller.of(entry, guards.heldBy(entry), arguments));
     }
@@ -71,16 +70,8 @@ final class CallWalk {
             return;
         }
         path.push(body);
-        DataFlow flow = code.flowOf(body);
-        Run run = new Run(body, flow, arguments, selfFields);
-        for (AbstractInsnNode instruction : body.method().instructions) {
-            if (flow.isReachable(instruction) && instruction instanceof MethodInsnNode call) {
-                Site site = Site.of(body, call);
-                call(site, run.operandsOf(site), caller.returning(site.isReturned()));
-            } else if (flow.isReachable(instruction)) {
-                run.noteStore(instruction);
-            }
-        }
+        Run run = new Run(code, body, arguments, selfFields);
+        run.execute((site, operands) -> call(site, operands, caller.returning(site.isReturned())));
         run.escaped.forEach(value -> callBack(value, List.of(), caller.later()));
         path.pop();
     }
@@ -91,11 +82,14 @@ final class CallWalk {
         }
         Value receiver = site.hasReceiver() ? operands.get(0) : UNKNOWN;
         List<Value> arguments = operands.subList(site.hasReceiver() ? 1 : 0, operands.size());
-        if (receiver instanceof Value.Closure closure && closure.implemented().equals(site.name())) {
-            callBack(closure, arguments, caller);
+        if ((receiver instanceof Value.Closure closure && closure.implemented().equals(site.name()))
+                || (receiver instanceof Value.Instance lambda
+                        && site.name().equals("invoke")
+                        && code.suspendBodyOf(lambda.type) != null)) {
+            callBack(receiver, arguments, caller);
             return;
         }
-        Body target = resolve(site, receiver);
+        Body target = resolve(site, operands.get(0));
         if (target == null) {
             handOver(site, operands, caller);
         } else if (!receiver.equals(SELF) || !isGuarded(site, target, arguments, caller)) {
@@ -115,13 +109,15 @@ final class CallWalk {
     }
 
     /** The code that a call runs, if it is the bean's, or a neighbour's in the same package. */
-    private @Nullable Body resolve(Site site, Value receiver) {
+    private @Nullable Body resolve(Site site, Value first) {
         Body target = null;
-        if (receiver.equals(SELF)) {
+        if (site.hasReceiver() && first.equals(SELF)) {
             target = code.resolveOnBean(site);
-        } else if (receiver instanceof Value.Instance instance) {
+        } else if (site.hasReceiver() && first instanceof Value.Instance instance) {
             target = code.resolve(site, instance.type);
-        } else if (!site.hasReceiver() && site.author().sharesPackageWith(site.owner())) {
+        } else if (!site.hasReceiver()
+                && (site.author().sharesPackageWith(site.owner())
+                        || (first.equals(SELF) && KotlinForms.isPartOfMember(site)))) {
             target = code.resolve(site, site.owner());
         }
         return target == null || target.isAny(Opcodes.ACC_ABSTRACT | Opcodes.ACC_NATIVE) ? null : target;
@@ -155,10 +151,7 @@ final class CallWalk {
 
     private void handOver(Site site, List<Value> operands, Caller caller) {
         Caller context = KnownCalls.runsCallbacksInline(site) ? caller.returning(false) : caller.later();
-        List<Value> given =
-                operands.get(0) instanceof Value.Path collection && KnownCalls.isOnCollection(site, "forEach")
-                        ? List.of(new Value.Element(collection))
-                        : List.of();
+        List<Value> given = KnownCalls.callbackArguments(site, operands);
         // An object's own constructor calls its superclass's, which does not hand it to anybody.
         operands.stream().skip(site.isConstructor() ? 1 : 0).forEach(operand -> callBack(operand, given, context));
     }
@@ -170,9 +163,14 @@ final class CallWalk {
         } else if (callback instanceof Value.Instance instance
                 && instance.reachesBean()
                 && opened.add(new Opened(instance.type, caller))) {
-            code.bodiesOf(instance.type).stream()
-                    .filter(body -> !body.isConstructor() && !body.isAny(Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC))
-                    .forEach(body -> walk(body, List.of(instance), caller));
+            Body suspending = code.suspendBodyOf(instance.type);
+            for (Body body : suspending != null ? List.of(suspending) : code.bodiesOf(instance.type)) {
+                if (!body.isAny(Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC)
+                        && !body.isConstructor()
+                        && !body.owner().name.startsWith("kotlin/jvm/")) {
+                    walk(body, concat(List.of(instance), body.name().equals("invoke") ? arguments : List.of()), caller);
+                }
+            }
             opened.remove(new Opened(instance.type, caller));
         }
     }

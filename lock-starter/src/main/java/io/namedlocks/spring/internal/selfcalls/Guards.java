@@ -27,7 +27,7 @@ final class Guards {
         Map<Body, List<GuardedMethod>> found = new HashMap<>();
         for (MethodCatalog<?> catalog : catalogs) {
             for (GuardedMethod guard : catalog.declaredBy(type)) {
-                Body body = code.bodyOf(guard.method());
+                Body body = code.bodyOf(guard.method(), type);
                 if (body != null) {
                     found.computeIfAbsent(body, unused -> new ArrayList<>()).add(guard);
                 }

@@ -1,61 +1,84 @@
 package io.namedlocks.spring.internal.selfcalls;
 
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.TypeInsnNode;
 
 /** What the check takes for granted about other libraries' methods, whose code it does not read. */
 final class KnownCalls {
-    private static final Set<String> IDENTITIES = Set.of(
-            "java/lang/Long.valueOf(J)Ljava/lang/Long;",
-            "java/lang/Long.longValue()J",
-            "java/lang/Integer.valueOf(I)Ljava/lang/Integer;",
-            "java/lang/Integer.intValue()I",
-            "java/util/Objects.requireNonNull(Ljava/lang/Object;)Ljava/lang/Object;",
-            "java/util/Objects.requireNonNull(Ljava/lang/Object;Ljava/lang/String;)Ljava/lang/Object;");
+    /** Boxing, null checks, and Kotlin's value classes. */
+    private static final Pattern SAME = anyOf(
+            "java/lang/Long.(valueOf\\(J|longValue).*",
+            "java/lang/Integer.(valueOf\\(I|intValue).*",
+            "java/util/Objects.requireNonNull\\(.*",
+            "kotlin/jvm/internal/(Intrinsics.check|TypeIntrinsics.(as|beforeCheck)).*",
+            "kotlin/coroutines/jvm/internal/(Boxing.box(Long|Int)|SpillingKt).*",
+            ".*\\.((un)?box-impl.*|constructor-impl\\((?<type>[^)]+)\\)\\k<type>)");
 
-    private static final Pattern INLINE = Pattern.compile(String.join(
-            "|",
+    private static final String COLLECTIONS =
+            "(java/(lang/Iterable|util/.*)|kotlin/(collections/(Collections|Arrays)|sequences/Sequences)Kt)";
+    private static final Pattern ONE_ELEMENT = anyOf(COLLECTIONS + "\\.(next|get|first|last|single)");
+    private static final Pattern SOME_ELEMENTS = anyOf(COLLECTIONS
+            + "\\.(iterator|stream|asSequence|filter|distinct|sorted\\w*|reversed|limit|skip|take|drop|to(List|Set))");
+    private static final Pattern FOR_EACH_ELEMENT = anyOf(
+            COLLECTIONS + "\\.(forEach(Ordered)?|onEach|peek|(flatM|m)ap(To\\w+|NotNull)?|filter|removeIf|\\w+Match)");
+
+    private static final Pattern INLINE = anyOf(
             "java/(lang/Iterable|util/(concurrent/)?\\w*(Collection|List|Set|Queue|Deque|Map|Iterator))"
                     + "\\.(forEach\\w*|removeIf|replaceAll|sort|compute\\w*|merge)",
             "java/util/Optional\\w*\\.(ifPresent\\w*|map|flatMap|filter|or|orElseGet|orElseThrow)",
             "java/util/stream/\\w*Stream\\.(?!onClose|of|generate|iterate)\\w+",
+            "kotlin/sequences/SequencesKt\\.(map|flatMap|filter|onEach)\\w*",
+            "kotlin/collections/CollectionsKt\\.(sortedWith|joinTo\\w*)(\\$default)?",
             "org/springframework/transaction/support/Transaction(Template|Operations)\\.execute\\w*",
             "org/springframework/jdbc/core/Jdbc(Template|Operations)\\.(execute|query|queryForObject|update|batchUpdate)",
             "org/springframework/core/retry/Retry(Template|Operations)\\.(execute|invoke)",
             "io/namedlocks/LockRequest\\.(call|run)(IfAvailable)?",
-            "io/namedlocks/documents/DocumentLocks\\.write"));
-
-    private static final Pattern COLLECTION = Pattern.compile("java/util/\\w*(Collection|List|Set)");
+            "io/namedlocks/documents/DocumentLocks\\.write");
 
     private KnownCalls() {}
 
-    /** What a call gives. Of unknown code, only a getter's result is known. */
-    static Value resultOf(Site site, List<Value> operands) {
-        if (returnsItsOperand(site)) {
-            return operands.get(0);
-        } else if (!site.hasReceiver() || operands.size() > 1) {
-            return Value.Simple.UNKNOWN;
-        } else if (operands.get(0) instanceof Value.Path collection && isOnCollection(site, "iterator")) {
-            return new Value.Elements(collection);
-        } else if (operands.get(0) instanceof Value.Elements elements
-                && site.name().equals("next")) {
-            return new Value.Element(elements.of());
-        }
-        return operands.get(0).property(site.name());
+    private static Pattern anyOf(String... methods) {
+        return Pattern.compile(String.join("|", methods));
     }
 
-    /** Whether the result is the first operand, or has the same text in a name. */
+    /** What a call gives. Of unknown code, only a getter's result is known. */
+    static Value resultOf(Site site, List<Value> operands) {
+        Value first = operands.isEmpty() ? Value.Simple.UNKNOWN : operands.get(0);
+        if (returnsItsOperand(site)) {
+            return first;
+        } else if (isIn(ONE_ELEMENT, site) || isIn(SOME_ELEMENTS, site)) {
+            Value elements = first.elements(isIn(SOME_ELEMENTS, site));
+            if (elements instanceof Value.Elements) {
+                return elements;
+            }
+        }
+        return site.hasReceiver() && operands.size() == 1
+                ? first.property(
+                        site.name(), Type.getReturnType(site.descriptor()).getDescriptor())
+                : Value.Simple.UNKNOWN;
+    }
+
+    /** Whether the method does nothing with its first operand but return it, or what has the same text in a name. */
     static boolean returnsItsOperand(Site site) {
-        return IDENTITIES.contains(site.owner() + "." + site.signature());
+        // Kotlin unboxes a generic Long or Int by way of a cast to Number.
+        return site.owner().equals("java/lang/Number")
+                ? site.name().matches("(long|int)Value") && site.instruction().getPrevious() instanceof TypeInsnNode
+                : SAME.matcher(site.owner() + "." + site.signature()).matches();
     }
 
     /** Whether the method is done with the functions that it is given by the time its caller returns. */
     static boolean runsCallbacksInline(Site site) {
-        return INLINE.matcher(site.owner() + "." + site.name()).matches();
+        return isIn(INLINE, site);
     }
 
-    static boolean isOnCollection(Site site, String method) {
-        return site.name().equals(method) && COLLECTION.matcher(site.owner()).matches();
+    /** What the method passes to the function that it is given. */
+    static List<Value> callbackArguments(Site site, List<Value> operands) {
+        return isIn(FOR_EACH_ELEMENT, site) ? List.of(operands.get(0).elements(false)) : List.of();
+    }
+
+    private static boolean isIn(Pattern methods, Site site) {
+        return methods.matcher(site.owner() + "." + site.name()).matches();
     }
 }

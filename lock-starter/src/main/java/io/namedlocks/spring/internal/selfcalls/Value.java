@@ -14,8 +14,13 @@ sealed interface Value {
         return false;
     }
 
-    /** What a getter or a field gives. */
-    default Value property(String accessor) {
+    /** What a getter or a field gives. {@code type} is its descriptor. */
+    default Value property(String accessor, String type) {
+        return Simple.UNKNOWN;
+    }
+
+    /** One or some of the elements, if this is a collection or an array. */
+    default Value elements(boolean several) {
         return Simple.UNKNOWN;
     }
 
@@ -30,8 +35,8 @@ sealed interface Value {
         }
 
         @Override
-        public Value property(String accessor) {
-            return this == SELF ? new Path("#root").property(accessor) : UNKNOWN;
+        public Value property(String accessor, String type) {
+            return this == SELF ? new Path("#root", false).property(accessor, type) : UNKNOWN;
         }
     }
 
@@ -41,26 +46,34 @@ sealed interface Value {
         }
     }
 
-    /** An argument of the entry, or what a chain of getters gives from it or from the bean, such as {@code #p0.id}. */
-    record Path(String path) implements Value {
+    /** An expression over the entry's arguments and the bean, such as {@code #p0.id}. */
+    record Path(String path, boolean isCollection) implements Value {
         private static final Pattern GETTER = Pattern.compile("(?:get|is)(\\p{Lu}.*)");
 
-        static Path argument(int index) {
-            return new Path("#p" + index);
+        /** {@code type} is a descriptor. */
+        static Path of(String path, String type) {
+            return new Path(path, type.matches("Ljava/util/\\w*(Collection|List|Set);|\\[L.*"));
         }
 
         @Override
-        public Value property(String accessor) {
+        public Value property(String accessor, String type) {
             Matcher getter = GETTER.matcher(accessor);
-            return new Path(path + "." + (getter.matches() ? StringUtils.uncapitalize(getter.group(1)) : accessor));
+            return of(path + "." + (getter.matches() ? StringUtils.uncapitalize(getter.group(1)) : accessor), type);
+        }
+
+        @Override
+        public Value elements(boolean several) {
+            return isCollection ? new Elements(path, several) : Simple.UNKNOWN;
         }
     }
 
-    /** An iterator over a collection. */
-    record Elements(Path of) implements Value {}
-
-    /** Any element of a collection. */
-    record Element(Path of) implements Value {}
+    /** An element of the collection at a path; or several, as an iterator, a stream or a copy. */
+    record Elements(String of, boolean several) implements Value {
+        @Override
+        public Value elements(boolean several) {
+            return this.several ? new Elements(of, several) : Simple.UNKNOWN;
+        }
+    }
 
     /** A lambda or method reference, whose interface has the method {@code implemented}. */
     record Closure(Site body, String implemented, List<Value> captured) implements Value {
@@ -82,7 +95,7 @@ sealed interface Value {
 
         /** Keeps what leads to the bean, and captured variables, which never change. */
         void store(String field, Value value) {
-            if (value.reachesBean() || field.startsWith("val$")) {
+            if (value.reachesBean() || field.startsWith("val$") || field.startsWith("$")) {
                 fields.put(field, value);
                 reachesBean |= value.reachesBean();
             }
