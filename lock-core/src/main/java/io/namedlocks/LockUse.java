@@ -21,6 +21,9 @@ public interface LockUse {
     /** The thread or method that asked. */
     String owner();
 
+    /** Whether the request would be skipped rather than queue. */
+    boolean ifAvailable();
+
     /** Whether the request had to queue behind another. */
     boolean contended();
 

@@ -3,6 +3,7 @@ package io.namedlocks;
 import io.namedlocks.documents.DocumentLockListener;
 import io.namedlocks.documents.DocumentLocks;
 import io.namedlocks.internal.RegistryBuilder;
+import io.namedlocks.spi.LockEngine;
 import io.namedlocks.store.LockStore;
 import java.time.Duration;
 import java.util.Collection;
@@ -65,6 +66,12 @@ public interface NamedLockRegistry extends AutoCloseable {
 
     /** The check-outs that are kept on this registry's store. */
     DocumentLocks documents();
+
+    /** Starts a round. Its name follows the rules for lock names, but never collides with a lock's. */
+    Round round(String name);
+
+    /** The interface for frameworks. A decorator passes on its delegate's, and does not see what goes through it. */
+    LockEngine spi();
 
     /**
      * Stands for election as the one lasting leader of this name, and returns at once. Candidates are elected in the order

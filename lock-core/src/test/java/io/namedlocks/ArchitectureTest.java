@@ -9,6 +9,8 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.namedlocks.spi.LockScope;
+import io.namedlocks.spi.TransactionLocks;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -18,14 +20,16 @@ class ArchitectureTest {
             .withImportOption(location -> !location.contains("/testservers/"))
             .importPackages("io.namedlocks");
 
-    /** The registry is the front door, so it may name whatever it opens; {@code HeldLock.current()} is the other one. */
+    /** The registry is the front door, so it may name whatever it opens; so may the static methods that read a thread's state. */
     @Test
     void packagesDependOneWayButForTheEntryPoints() {
         slices().matching("io.(**)")
                 .should()
                 .beFreeOfCycles()
                 .ignoreDependency(belongToAnyOf(NamedLockRegistry.class), alwaysTrue())
-                .ignoreDependency(belongToAnyOf(HeldLock.class), resideInAPackage("io.namedlocks.internal.engine"))
+                .ignoreDependency(
+                        belongToAnyOf(HeldLock.class, LockScope.class, TransactionLocks.class),
+                        resideInAPackage("io.namedlocks.internal.engine"))
                 .check(CORE);
     }
 

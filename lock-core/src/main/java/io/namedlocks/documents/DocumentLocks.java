@@ -104,4 +104,7 @@ public interface DocumentLocks {
 
     /** Whether document locks are turned on. */
     boolean isEnabled();
+
+    /** Adds a listener to this node's document locks. */
+    void addListener(DocumentLockListener listener);
 }

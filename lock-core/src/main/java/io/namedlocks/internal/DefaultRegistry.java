@@ -3,17 +3,22 @@ package io.namedlocks.internal;
 import io.namedlocks.Leadership;
 import io.namedlocks.LeadershipListener;
 import io.namedlocks.LockInfo;
+import io.namedlocks.LockRequest;
 import io.namedlocks.LockSnapshot;
 import io.namedlocks.NamedLockRegistry;
-import io.namedlocks.internal.cluster.ClusterTable;
+import io.namedlocks.Round;
 import io.namedlocks.internal.documents.DefaultDocumentLocks;
 import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.internal.engine.Records;
 import io.namedlocks.internal.engine.Request;
 import io.namedlocks.internal.leaders.Elections;
 import io.namedlocks.internal.leaders.Rounds;
+import io.namedlocks.spi.BlockingHooks;
+import io.namedlocks.spi.LockAdmin;
+import io.namedlocks.spi.LockEngine;
 import io.namedlocks.spi.LockNames;
-import io.namedlocks.spi.StoreStatus;
+import io.namedlocks.spi.PreparedRequest;
+import io.namedlocks.spi.QueueState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,14 +26,18 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
-/** The registry: a front for the {@link Engine}, with the extra doors that the Spring starter uses. */
-public final class DefaultRegistry implements NamedLockRegistry {
+/** The registry: a front for the {@link Engine}, for applications and for frameworks. */
+public final class DefaultRegistry implements NamedLockRegistry, LockEngine {
     private final Engine engine;
     private final Records records;
     private final DefaultDocumentLocks documents;
     private final Duration shutdownGrace;
     private final Elections elections;
+    private final Rounds rounds;
+    private final Admin admin;
     private final AtomicBoolean closing = new AtomicBoolean();
 
     DefaultRegistry(Engine engine, Records records, DefaultDocumentLocks documents, Duration shutdownGrace) {
@@ -37,9 +46,11 @@ public final class DefaultRegistry implements NamedLockRegistry {
         this.documents = documents;
         this.shutdownGrace = shutdownGrace;
         this.elections = new Elections(engine, shutdownGrace);
+        this.rounds = new Rounds(engine, records);
+        this.admin = new Admin(engine, rounds, elections);
     }
 
-    /** The engine, for listeners, transactions, this node's activity and paged queries. */
+    /** The engine, for the test kit. */
     public Engine engine() {
         return engine;
     }
@@ -47,21 +58,6 @@ public final class DefaultRegistry implements NamedLockRegistry {
     /** The records that documents and rounds are kept in. */
     public Records records() {
         return records;
-    }
-
-    /** This node's candidates, and the cluster's elections. */
-    public Elections elections() {
-        return elections;
-    }
-
-    /** The maker of rounds, and the cluster's last ones. */
-    public Rounds rounds() {
-        return new Rounds(engine, records);
-    }
-
-    /** How this node stands with its store; empty if it has none. */
-    public Optional<StoreStatus> storeStatus() {
-        return engine.table() instanceof ClusterTable cluster ? Optional.of(cluster.status()) : Optional.empty();
     }
 
     @Override
@@ -81,12 +77,15 @@ public final class DefaultRegistry implements NamedLockRegistry {
 
     @Override
     public LockSnapshot query(String prefix) {
-        return prefix.startsWith(LockNames.RESERVED) ? new LockSnapshot(List.of(), List.of()) : engine.query(prefix);
+        List<QueueState> all = admin.queues(LockAdmin.Kind.LOCK, prefix, "", Integer.MAX_VALUE);
+        return new LockSnapshot(
+                all.stream().flatMap(state -> state.held().stream()).toList(),
+                all.stream().flatMap(state -> state.pending().stream()).toList());
     }
 
     @Override
     public boolean evict(String name, long token) {
-        return engine.table().evict(LockNames.check(name), token);
+        return admin.evict(LockAdmin.Kind.LOCK, name, token);
     }
 
     @Override
@@ -101,17 +100,51 @@ public final class DefaultRegistry implements NamedLockRegistry {
 
     @Override
     public Optional<LockInfo> leader(String name) {
-        return elections.leader(name);
+        return admin.queues(LockAdmin.Kind.LEADER, LockNames.check(name), "", 1).stream()
+                .filter(state -> state.name().equals(name))
+                .flatMap(state -> state.held().stream())
+                .findAny();
     }
 
     @Override
     public boolean evictLeader(String name, long term) {
-        return elections.evict(name, term);
+        return admin.evict(LockAdmin.Kind.LEADER, name, term);
     }
 
     @Override
     public DefaultDocumentLocks documents() {
         return documents;
+    }
+
+    @Override
+    public Round round(String name) {
+        return rounds.round(name);
+    }
+
+    @Override
+    public LockEngine spi() {
+        return this;
+    }
+
+    @Override
+    public PreparedRequest prepareLock(
+            UnaryOperator<LockRequest> options, boolean ifAvailable, @Nullable String transactionName) {
+        return ((Request) options.apply(engine.request("unnamed"))).prepare(ifAvailable, transactionName);
+    }
+
+    @Override
+    public PreparedRequest prepareRound(UnaryOperator<Round> options, @Nullable String transactionName) {
+        return rounds.prepare(options, transactionName);
+    }
+
+    @Override
+    public void setHooks(BlockingHooks hooks) {
+        engine.setHooks(hooks);
+    }
+
+    @Override
+    public LockAdmin admin() {
+        return admin;
     }
 
     @Override

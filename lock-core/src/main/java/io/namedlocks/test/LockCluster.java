@@ -13,6 +13,7 @@ import io.namedlocks.internal.engine.Futures;
 import io.namedlocks.internal.engine.Messages;
 import io.namedlocks.internal.engine.Ticket;
 import io.namedlocks.internal.memory.MemoryServer;
+import io.namedlocks.spi.LockAdmin;
 import io.namedlocks.spi.LockNames;
 import java.time.Duration;
 import java.time.Instant;
@@ -216,7 +217,7 @@ public final class LockCluster implements AutoCloseable {
     private void settle() {
         nodes.forEach((name, node) -> {
             if (isRunning(name) && !isCutOff(name)) {
-                node.engine().page("", "", 1);
+                node.admin().queues(LockAdmin.Kind.LOCK, "", "", 1);
             }
         });
     }

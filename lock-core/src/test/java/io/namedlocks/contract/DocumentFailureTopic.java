@@ -6,7 +6,6 @@ import static io.namedlocks.contract.Waits.failure;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.namedlocks.HeldLock;
 import io.namedlocks.LockLostException;
 import io.namedlocks.LockStoreException;
 import io.namedlocks.documents.DocumentChangedException;
@@ -18,6 +17,7 @@ import io.namedlocks.documents.LockHolder;
 import io.namedlocks.internal.DefaultRegistry;
 import io.namedlocks.internal.RegistryBuilder;
 import io.namedlocks.internal.engine.Engine;
+import io.namedlocks.internal.engine.Hold;
 import io.namedlocks.internal.time.Scheduler;
 import io.namedlocks.internal.time.SystemScheduler;
 import java.time.Duration;
@@ -58,10 +58,10 @@ abstract class DocumentFailureTopic extends DocumentTopic {
         onB().lock(DOC, ALICE);
         CompletableFuture<String> save = slowSave(onA(), ALICE, new CompletableFuture<>());
         Engine dying = ((DefaultRegistry) a()).engine();
-        HeldLock gate = dying.table().holders("-document:" + DOC).get(0).hold();
+        Hold saveLock = dying.table().holders("-document:" + DOC).get(0).hold();
         nodes.link("a").cut();
         onB().unlock(DOC, ADMIN);
-        assertThat(gate.isHeld()).isFalse();
+        assertThat(saveLock.loss()).isNotNull();
         assertThat(failure(save)).isInstanceOf(LockLostException.class);
         assertThat(onB().lock(DOC, BOB).acquired()).isTrue();
     }

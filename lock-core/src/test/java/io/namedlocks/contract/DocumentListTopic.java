@@ -40,7 +40,7 @@ abstract class DocumentListTopic extends DocumentTopic {
     @Test
     void asksTheStoreForTheSameOnEveryPage() {
         DefaultRegistry node = (DefaultRegistry) b();
-        String store = node.storeStatus().map(StoreStatus::store).orElse("memory");
+        String store = node.admin().storeStatus().map(StoreStatus::store).orElse("memory");
         int size = Integer.getInteger(
                 "documents.paging.size", List.of("memory", "redis").contains(store) ? 100_000 : 3000);
         fill(size);

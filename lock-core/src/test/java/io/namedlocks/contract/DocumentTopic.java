@@ -13,8 +13,9 @@ import io.namedlocks.documents.DocumentLocks;
 import io.namedlocks.documents.LockHolder;
 import io.namedlocks.documents.LockUser;
 import io.namedlocks.internal.DefaultRegistry;
-import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.internal.engine.Records;
+import io.namedlocks.spi.LockAdmin;
+import io.namedlocks.spi.QueueState;
 import io.namedlocks.store.Entry;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -68,8 +69,10 @@ abstract class DocumentTopic extends Topic {
 
     /** Waits until this many saves and unlocks queue for the document. */
     final void awaitQueued(int count) {
-        Engine engine = ((DefaultRegistry) b()).engine();
-        eventually(() -> assertThat(engine.query("-document:" + DOC).pending()).hasSize(count));
+        LockAdmin admin = b().spi().admin();
+        eventually(() -> assertThat(admin.queues(LockAdmin.Kind.DOCUMENT, DOC, "", 10))
+                .flatMap(QueueState::pending)
+                .hasSize(count));
     }
 
     /** Starts a save that lasts until {@code end} completes, and returns once it runs. */

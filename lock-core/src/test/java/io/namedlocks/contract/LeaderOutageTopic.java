@@ -7,10 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.namedlocks.Leadership;
 import io.namedlocks.LockStoreException;
-import io.namedlocks.internal.DefaultRegistry;
-import io.namedlocks.internal.leaders.Interval;
-import io.namedlocks.internal.leaders.Round;
-import io.namedlocks.internal.leaders.Schedule;
+import io.namedlocks.Round;
+import io.namedlocks.spi.LockAdmin;
 import io.namedlocks.store.Entry;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -48,17 +46,17 @@ abstract class LeaderOutageTopic extends Topic {
         Round round = hourly();
         nodes.link("a").cut();
 
-        assertThatThrownBy(() -> round.run(Topic::never)).isInstanceOf(LockStoreException.class);
+        assertThatThrownBy(() -> round.callIfDue(Topic::never)).isInstanceOf(LockStoreException.class);
 
         nodes.link("a").recover();
-        assertThat(round.run(lock -> "ran").value()).isEqualTo("ran");
+        assertThat(round.callIfDue(lock -> "ran").value()).isEqualTo("ran");
     }
 
     @Test
     void anOutageAtTheEndOfARoundDoesNotFailItOrRepeatIt() {
         Round round = hourly();
 
-        assertThat(round.run(lock -> {
+        assertThat(round.callIfDue(lock -> {
                             nodes.link("a").cut();
                             return "ran";
                         })
@@ -66,14 +64,12 @@ abstract class LeaderOutageTopic extends Topic {
                 .isEqualTo("ran");
 
         nodes.link("a").recover();
-        eventually(() ->
-                assertThat(((DefaultRegistry) b()).engine().query("-").held()).isEmpty());
-        assertThat(round.run(Topic::never).skipped()).isTrue();
+        eventually(() -> assertThat(b().spi().admin().queues(LockAdmin.Kind.ROUND, "", "", 1))
+                .isEmpty());
+        assertThat(round.callIfDue(Topic::never).skipped()).isTrue();
     }
 
     private Round hourly() {
-        return ((DefaultRegistry) a())
-                .rounds()
-                .define(NAME, new Schedule(null, Interval.fixedRate(Duration.ofHours(1))), null);
+        return a().round(NAME).atFixedRate(Duration.ofHours(1));
     }
 }

@@ -13,8 +13,7 @@ import io.namedlocks.LeadershipListener;
 import io.namedlocks.LockAbortedException;
 import io.namedlocks.LockInfo;
 import io.namedlocks.NamedLockRegistry;
-import io.namedlocks.internal.DefaultRegistry;
-import io.namedlocks.internal.leaders.Elections;
+import io.namedlocks.spi.LockAdmin;
 import io.namedlocks.spi.QueueState;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -163,12 +162,16 @@ abstract class LeadersTopic extends Topic {
         List<Leadership> leaders =
                 Stream.of("mail:a", "mail:b", "mail:c", longest).map(a()::elect).toList();
         eventually(() -> assertThat(leaders).allMatch(Leadership::isLeader));
-        Elections elections = ((DefaultRegistry) b()).elections();
+        LockAdmin admin = b().spi().admin();
 
         assertThat(isFree(b(), "mail:a")).isTrue();
         assertThat(b().query().held()).isEmpty();
-        assertThat(elections.page("mail:", "", 2)).map(QueueState::name).containsExactly("mail:a", "mail:b");
-        assertThat(elections.page("mail:", "mail:b", 2)).map(QueueState::name).containsExactly("mail:c");
+        assertThat(admin.queues(LockAdmin.Kind.LEADER, "mail:", "", 2))
+                .map(QueueState::name)
+                .containsExactly("mail:a", "mail:b");
+        assertThat(admin.queues(LockAdmin.Kind.LEADER, "mail:", "mail:b", 2))
+                .map(QueueState::name)
+                .containsExactly("mail:c");
         assertThat(b().leader("mail")).isEmpty();
         assertThat(b().leader(longest))
                 .map(LockInfo::token)

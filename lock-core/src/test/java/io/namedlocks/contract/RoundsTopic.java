@@ -10,13 +10,12 @@ import io.namedlocks.Attempt;
 import io.namedlocks.LockLostException;
 import io.namedlocks.LockStoreException;
 import io.namedlocks.NamedLockRegistry;
+import io.namedlocks.Round;
 import io.namedlocks.internal.DefaultRegistry;
-import io.namedlocks.internal.leaders.Interval;
-import io.namedlocks.internal.leaders.Round;
-import io.namedlocks.internal.leaders.RoundInfo;
-import io.namedlocks.internal.leaders.Rounds;
-import io.namedlocks.internal.leaders.Schedule;
-import io.namedlocks.internal.leaders.Timetable;
+import io.namedlocks.spi.Guard;
+import io.namedlocks.spi.LockAdmin;
+import io.namedlocks.spi.RoundInfo;
+import io.namedlocks.spi.RoundListener;
 import io.namedlocks.store.Edit;
 import io.namedlocks.store.Entry;
 import io.namedlocks.store.ReadReply;
@@ -27,37 +26,45 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** At most one round a period, and never two at once. Each call of an hourly round says what its node's clock shows. */
 abstract class RoundsTopic extends Topic {
-    private static final Schedule EVERY_HOUR = new Schedule(null, Interval.fixedRate(Duration.ofHours(1)));
+    private static final UnaryOperator<Round> EVERY_HOUR = round -> round.atFixedRate(Duration.ofHours(1));
 
     @Override
     protected boolean mayRemain(Entry entry) {
         return entry.expiresAt() != Entry.NEVER;
     }
 
-    private static Rounds rounds(NamedLockRegistry node) {
-        return ((DefaultRegistry) node).rounds();
+    private static LockAdmin admin(NamedLockRegistry node) {
+        return node.spi().admin();
     }
 
-    private static Schedule onTheHour(String time) {
+    /** The calls that a node's listeners hear of from now on. */
+    private static List<RoundListener.Call> callsOn(NamedLockRegistry node) {
+        List<RoundListener.Call> calls = new CopyOnWriteArrayList<>();
+        admin(node).addRoundListener(calls::add);
+        return calls;
+    }
+
+    private static UnaryOperator<Round> onTheHour(String time) {
         Clock clock = Clock.fixed(Instant.parse("2030-01-01T" + time + ":00Z"), ZoneOffset.UTC);
-        return new Schedule(
-                new Timetable(clock, after -> after.truncatedTo(HOURS).plus(1, HOURS)), null);
+        return round -> round.at(clock, after -> after.truncatedTo(HOURS).plus(1, HOURS));
     }
 
     private static Round at(String time, NamedLockRegistry node) {
-        return rounds(node).define(NAME, onTheHour(time), null);
+        return onTheHour(time).apply(node.round(NAME));
     }
 
     private static boolean runs(Round round) {
-        return !round.run(lock -> true).skipped();
+        return round.runIfDue(lock -> {});
     }
 
     @Test
@@ -72,10 +79,10 @@ abstract class RoundsTopic extends Topic {
 
     @Test
     void ofCallsAtTheSameMomentExactlyOneRuns() {
-        for (Schedule schedule : List.of(onTheHour("10:00"), EVERY_HOUR)) {
+        for (UnaryOperator<Round> schedule : List.of(onTheHour("10:00"), EVERY_HOUR)) {
             CyclicBarrier together = new CyclicBarrier(8);
             List<? extends CompletableFuture<Boolean>> calls = IntStream.range(0, together.getParties())
-                    .mapToObj(i -> rounds(node(i)).define(NAME, schedule, null))
+                    .mapToObj(i -> schedule.apply(node(i).round(NAME)))
                     .map(round -> onThread("tick", () -> together.await() >= 0 && runs(round)))
                     .toList();
 
@@ -87,37 +94,41 @@ abstract class RoundsTopic extends Topic {
     void aFailedRoundIsNotRepeatedAndTheNextOneRuns() {
         IOException failure = new IOException("no mail server");
 
-        assertThatThrownBy(() -> at("10:00", a()).run(lock -> {
+        assertThatThrownBy(() -> at("10:00", a()).callIfDue(lock -> {
                     throw failure;
                 }))
                 .isSameAs(failure);
 
-        Round again = at("10:01", b());
-        assertThat(runs(again)).isFalse();
-        assertThat(again.lastSuccess()).isNull();
+        List<RoundListener.Call> calls = callsOn(b());
+        assertThat(runs(at("10:01", b()))).isFalse();
+        assertThat(calls)
+                .singleElement()
+                .extracting(RoundListener.Call::lastSuccess)
+                .isNull();
         assertThat(runs(at("11:00", b()))).isTrue();
     }
 
     @Test
     void aRoundLongerThanItsPeriodIsNotOverlappedEvenByItself() {
-        Round everyCall = rounds(a()).define(NAME, new Schedule(null, null), null);
+        Guard everyCall = a().spi().prepareRound(round -> round, null).forName(NAME);
 
         Attempt<List<Boolean>> meanwhile = at("10:00", a())
-                .run(lock -> List.of(
-                        runs(everyCall),
+                .callIfDue(lock -> List.of(
+                        !everyCall.call(inner -> true).skipped(),
                         done(onThread("here", () -> runs(at("11:00", a())))),
                         done(onThread("there", () -> runs(at("12:00", b()))))));
 
         assertThat(meanwhile.value()).containsOnly(false);
         assertThat(runs(at("12:30", b()))).isTrue();
-        assertThat(runs(everyCall)).isTrue();
+        assertThat(everyCall.call(lock -> true).skipped()).isFalse();
     }
 
     @Test
     void aRoundPastItsMaxHoldIsInterruptedAndIsNoSuccess() {
-        Round stuck = rounds(a()).define(NAME, onTheHour("10:00"), SHORT);
+        Round stuck = at("10:00", a()).maxHold(SHORT);
+        List<RoundListener.Call> calls = callsOn(a());
 
-        assertThatThrownBy(() -> stuck.run(lock -> {
+        assertThatThrownBy(() -> stuck.callIfDue(lock -> {
                     new CountDownLatch(1).await();
                     return true;
                 }))
@@ -125,33 +136,35 @@ abstract class RoundsTopic extends Topic {
                         LockLostException.class,
                         loss -> assertThat(loss.reason()).isEqualTo(LockLostException.Reason.MAX_HOLD));
 
-        assertThat(stuck.lastSuccess()).isNull();
+        assertThat(calls)
+                .singleElement()
+                .extracting(RoundListener.Call::outcome, RoundListener.Call::lastSuccess)
+                .containsExactly(RoundListener.Outcome.FAILURE, null);
         assertThat(runs(at("11:00", b()))).isTrue();
     }
 
     @Test
     void everyNodeLearnsOfTheLastSuccessAndCanListRounds() {
         String odd = "mail:c é'%_\n";
-        Stream.of("mail:a", "mail:b", odd, "other")
-                .forEach(name -> runs(rounds(a()).define(name, EVERY_HOUR, null)));
-        Round elsewhere = rounds(b()).define("mail:a", EVERY_HOUR, null);
+        Stream.of("mail:a", "mail:b", odd, "other").forEach(name -> runs(EVERY_HOUR.apply(a().round(name))));
+        List<RoundListener.Call> elsewhere = callsOn(b());
 
-        assertThat(runs(elsewhere)).isFalse();
+        assertThat(runs(EVERY_HOUR.apply(b().round("mail:a")))).isFalse();
 
-        List<RoundInfo> page = rounds(b()).page("mail:", "", 2);
+        List<RoundInfo> page = admin(b()).rounds("mail:", "", 2);
         assertThat(page).map(RoundInfo::name).containsExactly("mail:a", "mail:b");
         assertThat(page.get(0).node()).isEqualTo(nodes.nameOf("a"));
         assertThat(page.get(0).period()).hasHours(1);
         assertThat(page.get(0).lastSuccess())
-                .isEqualTo(elsewhere.lastSuccess())
+                .isEqualTo(elsewhere.get(0).lastSuccess())
                 .isAfterOrEqualTo(page.get(0).started());
-        assertThat(rounds(b()).page("mail:", "mail:b", 2)).map(RoundInfo::name).containsExactly(odd);
+        assertThat(admin(b()).rounds("mail:", "mail:b", 2)).map(RoundInfo::name).containsExactly(odd);
         assertThat(b().query().held()).isEmpty();
     }
 
     @Test
     void theRecordExpiresSoonAfterTwoPeriods() {
-        runs(rounds(a()).define(NAME, EVERY_HOUR, null));
+        runs(EVERY_HOUR.apply(a().round(NAME)));
 
         ReadReply reply = done(((DefaultRegistry) b()).records().read(List.of("r:" + NAME)));
 
@@ -168,7 +181,7 @@ abstract class RoundsTopic extends Topic {
                 .records()
                 .edit(new Edit("r:" + NAME, Edit.ANY_VERSION, List.of(), List.of(entry), List.of())));
 
-        assertThatThrownBy(() -> at("10:00", b()).run(Topic::never))
+        assertThatThrownBy(() -> at("10:00", b()).callIfDue(Topic::never))
                 .isInstanceOf(LockStoreException.class)
                 .hasMessageContaining(NAME, "format");
     }

@@ -16,10 +16,9 @@ import io.namedlocks.documents.LockHolder;
 import io.namedlocks.documents.LockUser;
 import io.namedlocks.documents.NotHolderException;
 import io.namedlocks.documents.VersionCheck;
-import io.namedlocks.internal.DefaultRegistry;
-import io.namedlocks.internal.engine.Engine;
-import io.namedlocks.internal.engine.KeptHold;
-import io.namedlocks.internal.engine.Transactions;
+import io.namedlocks.spi.LockEngine;
+import io.namedlocks.spi.TransactionLocks;
+import io.namedlocks.spi.Transactions;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -201,17 +200,18 @@ abstract class SavingTopic extends DocumentTopic {
 
     /** Runs work as if this thread had a transaction open on node a. */
     private <T> T inTransaction(Supplier<T> work) {
-        List<KeptHold> kept = new ArrayList<>();
-        Transactions.Transaction transaction = kept::add;
+        TransactionLocks transaction = TransactionLocks.onThisThread(null);
         Thread owner = Thread.currentThread();
-        Engine engine = ((DefaultRegistry) a()).engine();
+        LockEngine engine = a().spi();
         b();
-        engine.useTransactions(() -> Thread.currentThread() == owner ? transaction : null);
+        engine.setHooks(() -> Thread.currentThread() == owner
+                ? new Transactions(List.of(transaction), List.of())
+                : Transactions.NONE);
         try {
             return work.get();
         } finally {
-            engine.useTransactions(() -> null);
-            KeptHold.endAll(kept);
+            engine.setHooks(() -> Transactions.NONE);
+            done(transaction.ended(true).toCompletableFuture());
         }
     }
 }

@@ -2,10 +2,7 @@ package io.namedlocks.process;
 
 import io.namedlocks.Leadership;
 import io.namedlocks.NamedLockRegistry;
-import io.namedlocks.internal.DefaultRegistry;
-import io.namedlocks.internal.leaders.Round;
-import io.namedlocks.internal.leaders.Schedule;
-import io.namedlocks.internal.leaders.Timetable;
+import io.namedlocks.Round;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -19,16 +16,15 @@ public final class CandidateMain {
     /** A daily round, on a node whose clock shows this day. */
     static Round roundOfDay(NamedLockRegistry locks, int day) {
         Clock clock = Clock.fixed(Instant.EPOCH.plus(day, ChronoUnit.DAYS), ZoneOffset.UTC);
-        Timetable daily =
-                new Timetable(clock, after -> after.truncatedTo(ChronoUnit.DAYS).plus(1, ChronoUnit.DAYS));
-        return ((DefaultRegistry) locks).rounds().define(NodeMain.NAME, new Schedule(daily, null), null);
+        return locks.round(NodeMain.NAME)
+                .at(clock, after -> after.truncatedTo(ChronoUnit.DAYS).plus(1, ChronoUnit.DAYS));
     }
 
     /** Takes the arguments of {@link NodeMain#main}. */
     public static void main(String[] args) throws ReflectiveOperationException {
         NamedLockRegistry locks = NodeMain.registry(args);
         Runtime.getRuntime().addShutdownHook(new Thread(locks::close));
-        roundOfDay(locks, 1).run(lock -> {
+        roundOfDay(locks, 1).callIfDue(lock -> {
             Leadership leadership = locks.elect(NodeMain.NAME);
             while (true) {
                 long before = System.currentTimeMillis();

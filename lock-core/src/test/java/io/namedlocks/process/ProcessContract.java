@@ -12,7 +12,7 @@ import io.namedlocks.HeldLock;
 import io.namedlocks.LockInfo;
 import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.contract.Philosophers;
-import io.namedlocks.internal.DefaultRegistry;
+import io.namedlocks.spi.LockAdmin;
 import io.namedlocks.testservers.JavaProcess;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -123,10 +123,11 @@ public abstract class ProcessContract {
         leader.kill();
 
         assertThat(electedAt).succeedsWithin(FREED_WITHIN);
-        assertThat(CandidateMain.roundOfDay(here, 1).run(lock -> true).skipped())
+        assertThat(CandidateMain.roundOfDay(here, 1).callIfDue(lock -> true).skipped())
                 .isTrue();
-        eventually(() -> assertThat(
-                        CandidateMain.roundOfDay(here, 2).run(lock -> true).skipped())
+        eventually(() -> assertThat(CandidateMain.roundOfDay(here, 2)
+                        .callIfDue(lock -> true)
+                        .skipped())
                 .isFalse());
     }
 
@@ -158,7 +159,7 @@ public abstract class ProcessContract {
         leader.awaitExit();
 
         assertThat(here.leader(NAME).map(LockInfo::node))
-                .contains(((DefaultRegistry) here).engine().nodeName());
+                .contains(here.spi().admin().nodeName());
         assertThat(timesOf(leader, "leads ")).allMatch(time -> time <= done(electedAt));
     }
 
@@ -199,7 +200,7 @@ public abstract class ProcessContract {
     }
 
     private void awaitSuccessor() {
-        eventually(() -> assertThat(((DefaultRegistry) here).elections().page(NAME, "", 1))
+        eventually(() -> assertThat(here.spi().admin().queues(LockAdmin.Kind.LEADER, NAME, "", 1))
                 .anyMatch(election -> election.pending().size() == 1));
     }
 

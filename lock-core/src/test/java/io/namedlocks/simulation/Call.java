@@ -2,7 +2,7 @@ package io.namedlocks.simulation;
 
 import io.namedlocks.HeldLock;
 import io.namedlocks.LockMode;
-import io.namedlocks.internal.engine.Hold;
+import io.namedlocks.spi.ActiveRequest;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -22,7 +22,7 @@ final class Call {
     final long madeAt;
 
     /** The engine's side of the request; null if it was settled on the spot. */
-    Hold hold;
+    ActiveRequest request;
 
     CompletableFuture<?> future;
     HeldLock lock;
@@ -37,7 +37,7 @@ final class Call {
     }
 
     boolean waits() {
-        return hold != null && hold.isPending();
+        return request != null && request.isWaiting();
     }
 
     boolean holds() {

@@ -6,7 +6,7 @@ import io.namedlocks.LockLostException.Reason;
 import io.namedlocks.LockMode;
 import io.namedlocks.LockRequest;
 import io.namedlocks.LockUse;
-import io.namedlocks.internal.engine.Hold;
+import io.namedlocks.spi.ActiveRequest;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -110,7 +110,7 @@ final class Workload implements LockListener {
     public void waitStarted(LockUse use) {
         Call call = referee.open.get(use.owner());
         if (call != null) {
-            call.hold = (Hold) use;
+            call.request = (ActiveRequest) use;
         }
     }
 

@@ -4,7 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.namedlocks.HeldLock;
 import io.namedlocks.LockMode;
-import io.namedlocks.spring.internal.declared.LockCatalog;
+import io.namedlocks.spring.internal.declared.DeclaredLock;
+import io.namedlocks.spring.internal.declared.MethodCatalog;
 import io.namedlocks.spring.support.Apps;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
@@ -132,9 +133,9 @@ class PlacementTest {
             assertThat(store.composed()).isEqualTo("composed SHARED");
             assertThat(store.overridden()).isEqualTo("own");
             assertThat(store.byDefault()).isEqualTo("default");
-            assertThat(context.getBean(LockCatalog.class).entries())
+            assertThat(context.getBean(MethodCatalog.class).all(DeclaredLock.class))
                     .hasSize(6)
-                    .noneMatch(LockCatalog.Entry::transactional);
+                    .noneMatch(context.getBean(MethodCatalog.class)::isTransactional);
         });
     }
 
@@ -150,7 +151,8 @@ class PlacementTest {
                     assertThat(whole.inherited()).isEqualTo("type");
                     assertThat(whole.own()).isEqualTo("method");
                     assertThat(whole).hasToString("unlocked");
-                    assertThat(context.getBean(LockCatalog.class).entries()).hasSize(3);
+                    assertThat(context.getBean(MethodCatalog.class).all(DeclaredLock.class))
+                            .hasSize(3);
                 });
     }
 }

@@ -34,6 +34,15 @@ class StarterArchitectureTest {
     }
 
     @Test
+    void usesTheCoreAsAnyFrameworkWould() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("io.namedlocks.internal..")
+                .check(STARTER);
+    }
+
+    @Test
     void everyPackageIsNullMarked() {
         assertThat(STARTER.stream().map(JavaClass::getPackage).distinct())
                 .allMatch(found -> found.isAnnotatedWith(NullMarked.class));
@@ -42,18 +51,13 @@ class StarterArchitectureTest {
     /** Each place is entered only behind a check that the library is present. */
     @Test
     void optionalLibrariesAreLinkedFromFewPlaces() {
-        onlyFrom(
-                ".*\\.(reactive\\..*|LettuceSettings.*|ReactiveCalls|ReactiveRounds)",
-                "reactor..",
-                "org.reactivestreams..");
+        onlyFrom(".*\\.(Reactive.*|LettuceSettings.*)", "reactor..", "org.reactivestreams..");
         onlyFrom(
                 ".*\\.tx\\.(Hibernate|LoadedEntity).*",
                 "org.hibernate..",
                 "jakarta.persistence..",
                 "org.springframework.orm..");
-        onlyFrom(
-                ".*\\.(tx\\.((Locked)?Transaction|Hibernate).*|reactive\\.Reactive.*)",
-                "org.springframework.transaction..");
+        onlyFrom(".*\\.(tx\\..*|TransactionalMethods)", "org.springframework.transaction..");
         noClasses()
                 .should()
                 .dependOnClassesThat(resideInAnyPackage("kotlin..", "org.aspectj.."))

@@ -12,7 +12,8 @@ import static org.springframework.transaction.annotation.Propagation.REQUIRES_NE
 import io.namedlocks.DeadlockException;
 import io.namedlocks.HeldLock;
 import io.namedlocks.LockLostException;
-import io.namedlocks.spring.internal.declared.LockCatalog;
+import io.namedlocks.spring.internal.declared.DeclaredLock;
+import io.namedlocks.spring.internal.declared.MethodCatalog;
 import io.namedlocks.spring.support.Apps;
 import io.namedlocks.spring.support.Databases;
 import io.namedlocks.spring.support.LockedApp;
@@ -323,7 +324,7 @@ class TransactionsTest extends LockedApp {
     }
 
     @Test
-    void theCatalogueKnowsWhichMethodsAreTransactional(@Autowired LockCatalog catalog) {
-        assertThat(catalog.entries()).hasSize(3).allMatch(LockCatalog.Entry::transactional);
+    void theCatalogueKnowsWhichMethodsAreTransactional(@Autowired MethodCatalog catalog) {
+        assertThat(catalog.all(DeclaredLock.class)).hasSize(3).allMatch(catalog::isTransactional);
     }
 }

@@ -1,13 +1,11 @@
 package io.namedlocks.sample;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.namedlocks.HeldLock;
 import io.namedlocks.LockLostException;
-import io.namedlocks.internal.DefaultRegistry;
-import io.namedlocks.internal.leaders.Interval;
-import io.namedlocks.internal.leaders.Round;
-import io.namedlocks.internal.leaders.Schedule;
+import io.namedlocks.Round;
 import io.namedlocks.spring.checks.PreLaunchChecks;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -40,9 +38,9 @@ class ActuatorTest extends InSample {
 
     @Test
     void aStuckRoundIsListedAsRunningAndCanBeEvicted() {
-        Schedule hourly = new Schedule(null, new Interval(3_600_000, 0, false));
-        Round round = ((DefaultRegistry) locks).rounds().define("stuck:round", hourly, null);
-        CompletableFuture<?> run = CompletableFuture.runAsync(() -> round.run(lock -> {
+
+        Round round = locks.round("stuck:round").every(Duration.ofHours(1));
+        CompletableFuture<?> run = CompletableFuture.runAsync(() -> round.callIfDue(lock -> {
             try {
                 new CountDownLatch(1).await();
             } catch (InterruptedException evicted) {

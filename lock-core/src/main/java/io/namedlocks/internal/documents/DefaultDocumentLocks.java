@@ -48,6 +48,7 @@ public final class DefaultDocumentLocks implements DocumentLocks {
         this.defaultTerm = expiry == null ? Checkout.ENDLESS : expiry.toMillis();
     }
 
+    @Override
     public void addListener(DocumentLockListener listener) {
         audience.add(listener);
     }

@@ -5,21 +5,18 @@ import io.namedlocks.documents.DocumentLockListener;
 import io.namedlocks.documents.DocumentLockListener.Operation;
 import io.namedlocks.documents.DocumentLockListener.Outcome;
 import io.namedlocks.documents.DocumentLocks;
+import io.namedlocks.internal.engine.Listeners;
 import io.namedlocks.spi.LockNames;
 import java.lang.System.Logger.Level;
-import java.util.List;
-import java.util.Objects;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Consumer;
 
 /** The log and the listeners. */
 final class DocumentListeners {
     static final System.Logger LOG = System.getLogger(DocumentLocks.class.getName());
 
-    private final List<DocumentLockListener> listeners = new CopyOnWriteArrayList<>();
+    private final Listeners<DocumentLockListener> listeners = new Listeners<>(DocumentLocks.class);
 
     void add(DocumentLockListener listener) {
-        listeners.add(Objects.requireNonNull(listener, "listener"));
+        listeners.add(listener);
     }
 
     void publish(DocumentLockEvent event) {
@@ -31,20 +28,10 @@ final class DocumentListeners {
         } else {
             LOG.log(Level.DEBUG, () -> "Promoted a provisional lock to the " + event.lock());
         }
-        tell(listener -> listener.onEvent(event));
+        listeners.tell(listener -> listener.onEvent(event));
     }
 
     void count(Operation operation, Outcome outcome) {
-        tell(listener -> listener.callEnded(operation, outcome));
-    }
-
-    private void tell(Consumer<DocumentLockListener> news) {
-        for (DocumentLockListener listener : listeners) {
-            try {
-                news.accept(listener);
-            } catch (Throwable failure) {
-                LOG.log(Level.WARNING, "A document lock listener failed", failure);
-            }
-        }
+        listeners.tell(listener -> listener.callEnded(operation, outcome));
     }
 }

@@ -5,7 +5,9 @@ import io.namedlocks.LockRequest;
 import io.namedlocks.documents.LockUser;
 import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.internal.engine.Hold;
+import io.namedlocks.spi.LockAdmin;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * A turn at a document: the reserved lock that its saves queue for. It lasts until the caller's open transaction ends, and
@@ -14,16 +16,16 @@ import java.util.List;
 final class SaveLock {
     private final DocumentRecords records;
     private final String id;
-    private final Hold hold;
+    private final HeldLock hold;
 
     SaveLock(DocumentRecords records, String id, HeldLock hold) {
         this.records = records;
         this.id = id;
-        this.hold = (Hold) hold;
+        this.hold = hold;
     }
 
     static LockRequest request(Engine engine, String id, LockUser user) {
-        return engine.reservedRequest("document:" + id).owner(user.name());
+        return engine.request(LockAdmin.Kind.DOCUMENT, id).owner(user.name());
     }
 
     long token() {
@@ -49,7 +51,7 @@ final class SaveLock {
     /** Has this turn's mark removed when the turn ends. */
     void unmarkAtEnd() {
         List<String> marks = List.of(markId());
-        hold.onRelease(() -> records.remove(id, marks));
+        Objects.requireNonNull(Hold.of(hold).takerOf(hold.name())).onRelease(marks, () -> records.remove(id, marks));
     }
 
     void checkHeld() {

@@ -2,99 +2,140 @@ package io.namedlocks.internal.engine;
 
 import io.namedlocks.Attempt;
 import io.namedlocks.LockBody;
-import io.namedlocks.LockLostException;
 import io.namedlocks.NamedLockException;
+import io.namedlocks.spi.Guard;
+import io.namedlocks.spi.TransactionLocks;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The future of an async request. Completing or cancelling it from outside withdraws a request that still waits. A running
- * body keeps its names until its own stage ends, whatever happens to this future.
+ * body keeps its names until its own work ends, whatever happens to this future.
  *
- * @param <R> a handle or a body's result; for "if available", wrapped in an {@code Optional} or an {@code Attempt}
+ * @param <R> a handle or a body's result, which may be wrapped in an {@code Optional} or an {@code Attempt}
  */
 final class AsyncCall<R> extends CompletableFuture<R> {
-    private final Hold hold;
-    private final @Nullable LockBody<? extends CompletionStage<?>, ?> body;
+    /**
+     * What to run under the lock.
+     *
+     * @param asAttempt whether its result is wrapped
+     * @param ended completes when the call has let go of its hold, for the next branch of its transaction
+     */
+    private record Work(
+            LockBody<? extends CompletionStage<?>, ?> body,
+            Guard.Caller caller,
+            boolean asAttempt,
+            @Nullable CompletableFuture<Void> ended) {}
 
-    private AsyncCall(Hold hold, @Nullable LockBody<? extends CompletionStage<?>, ?> body) {
+    private final Hold hold;
+
+    /** Null for a handle. */
+    private final @Nullable Work work;
+
+    private AsyncCall(Hold hold, @Nullable Work work) {
         this.hold = hold;
-        this.body = body;
+        this.work = work;
     }
 
-    /** Starts a request that runs the body, or that gives a handle if there is none. */
+    static <R> CompletableFuture<R> acquire(Request request, boolean ifAvailable) {
+        AsyncCall<R> call = new AsyncCall<>(new Hold(request, ifAvailable, false), null);
+        call.start(Guard.Caller.NONE);
+        return call;
+    }
+
     static <R> CompletableFuture<R> call(
-            Request request, boolean ifAvailable, @Nullable LockBody<? extends CompletionStage<?>, ?> body) {
-        AsyncCall<R> call = new AsyncCall<>(new Hold(request, ifAvailable, false), body);
-        request.options.joins.forEach((name, taker) -> call.hold.ties().join(call.hold, name, taker));
-        Wait wait = Wait.start(call.hold, call);
-        if (wait == null) {
-            call.settled(true);
+            Request request,
+            boolean ifAvailable,
+            boolean asAttempt,
+            Guard.Caller caller,
+            LockBody<? extends CompletionStage<?>, ?> body) {
+        Objects.requireNonNull(body, "body");
+        Hold hold = new Hold(request, ifAvailable, false);
+        List<TransactionLocks> open = caller.transactions().open();
+        CompletableFuture<Void> ended = open.isEmpty() ? null : new CompletableFuture<>();
+        AsyncCall<R> call = new AsyncCall<>(hold, new Work(body, caller, asAttempt, ended));
+        if (ended == null || hold.names.stream().anyMatch(name -> request.isHeldBy(caller.enclosing(), name))) {
+            call.start(caller);
         } else {
-            wait.startTimer();
+            call.startAfter(((Transaction) open.get(0)).turn(hold, ended), caller);
         }
         return call;
     }
 
-    /** Goes on after the wait, on the caller's thread or on the executor. */
-    void settled(boolean onCaller) {
+    private void startAfter(CompletableFuture<Void> turn, Guard.Caller caller) {
+        if (turn.isDone()) {
+            start(caller);
+            return;
+        }
+        CompletableFuture<Void> over = turn.copy();
+        Future<?> timer = hold.engine()
+                .scheduler()
+                .schedule(
+                        () -> {
+                            hold.fail(() -> Messages.branchTimedOut(hold));
+                            over.complete(null);
+                        },
+                        hold.options.timeoutNanos);
+        var unused = over.whenComplete((nothing, never) -> timer.cancel(false))
+                .thenRunAsync(() -> start(caller), hold.engine()::execute);
+    }
+
+    private void start(Guard.Caller caller) {
+        Sharing.join(hold, (Scope) caller.enclosing(), caller.transactions());
+        Wait wait = Wait.start(hold, this);
+        if (wait == null) {
+            settled(!caller.inline());
+        } else {
+            wait.startTimer();
+        }
+    }
+
+    /** Goes on after the wait. {@code hop} is true on a thread that must not run the body. */
+    void settled(boolean hop) {
         NamedLockException failure = hold.failure();
         if (failure != null) {
-            CompletableFuture<Void> givenBack = Wait.giveBack(hold, failure);
-            if (givenBack == null) {
-                super.completeExceptionally(failure);
-            } else {
-                var unused = givenBack.thenRunAsync(() -> super.completeExceptionally(failure), hold.engine()::execute);
-            }
+            end(Wait.giveBack(hold, failure), null, failure);
         } else if (hold.wasSkipped()) {
-            closeThen(() -> deliver(body == null ? Optional.empty() : Attempt.skip()));
-        } else if (body == null) {
+            end(hold.release(), work == null ? Optional.empty() : Attempt.skip(), null);
+        } else if (work == null) {
             handOver();
-        } else if (onCaller) {
-            hold.engine().execute(() -> runBody(body));
+        } else if (hop) {
+            hold.engine().execute(() -> settled(false));
         } else {
-            runBody(body);
+            Transaction.keepFor(work.caller().transactions(), hold);
+            new AsyncScope(hold, (AsyncScope) work.caller().enclosing(), this).run(work.body());
         }
     }
 
     private void handOver() {
-        if (hold.loss() != null || !deliver(hold.ifAvailable() ? Optional.of(hold) : hold)) {
-            finish(null, null);
+        Handle handle = new Handle(hold);
+        Loss loss = hold.loss();
+        if (loss != null || !deliver(hold.ifAvailable() ? Optional.of(handle) : handle)) {
+            end(hold.release(), null, loss == null ? null : loss.get());
         }
     }
 
-    private void runBody(LockBody<? extends CompletionStage<?>, ?> work) {
-        if (isDone() || hold.loss() != null) {
-            finish(null, null);
-            return;
-        }
-        try {
-            Objects.requireNonNull(work.apply(hold), "The body returned null in place of a stage")
-                    .whenComplete(this::finish);
-        } catch (Throwable failure) {
-            finish(null, failure);
-        }
+    /** The body's work is over. */
+    void finish(@Nullable Object result, @Nullable Throwable failure) {
+        end(hold.release(), Objects.requireNonNull(work).asAttempt() ? Attempt.of(result) : result, failure);
     }
 
-    private void finish(@Nullable Object result, @Nullable Throwable failure) {
-        Throwable own = failure == null ? null : Futures.unwrap(failure);
-        LockLostException loss = hold.loss();
-        Throwable replaced = loss == null || hold.ties().settled ? null : Messages.lossOver(loss, own);
-        Throwable outcome = replaced == null ? own : replaced;
-        closeThen(() -> {
-            if (outcome != null) {
-                super.completeExceptionally(outcome);
+    private void end(@Nullable CompletableFuture<Void> released, @Nullable Object result, @Nullable Throwable failure) {
+        if (work != null && work.ended() != null) {
+            work.ended().complete(null);
+        }
+        var unused = hold.engine().after(released).thenRun(() -> {
+            if (failure != null) {
+                super.completeExceptionally(failure);
             } else {
-                deliver(hold.ifAvailable() ? Attempt.of(result) : result);
+                deliver(result);
             }
         });
-    }
-
-    private void closeThen(Runnable completion) {
-        hold.closeAsync().thenRun(completion);
     }
 
     @SuppressWarnings({"unchecked", "NullAway"}) // Request's signatures tie R to the body and to "if available"

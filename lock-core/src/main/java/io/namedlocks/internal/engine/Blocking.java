@@ -1,8 +1,11 @@
 package io.namedlocks.internal.engine;
 
 import io.namedlocks.NamedLockException;
+import io.namedlocks.spi.BlockingHooks;
+import io.namedlocks.spi.Transactions;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** Takes a request on the calling thread: re-entry first, then the shared path, parking while that waits. */
 final class Blocking {
@@ -11,19 +14,19 @@ final class Blocking {
 
     private Blocking() {}
 
-    /** Returns a hold that is held or skipped. */
-    static Hold acquire(Request request, boolean ifAvailable, boolean scoped) {
+    /** Returns a handle, or if {@code scoped} a {@link ThreadScope}; null if the request was skipped. */
+    static @Nullable Handle acquire(Request request, boolean ifAvailable, boolean scoped) {
         Hold hold = new Hold(request, ifAvailable, true);
         ThreadHolds mine = ThreadHolds.current();
-        Transactions.Transaction transaction = hold.callersTransaction();
-        if (scoped) {
-            hold.scope = new Scope(hold, mine);
-        }
-        int joined = mine.join(hold, transaction);
-        if (joined < request.names.size() && Thread.currentThread().isInterrupted()) {
-            hold.abort(Messages.INTERRUPTED, null);
-        }
+        BlockingHooks hooks = hold.engine().hooks;
+        Transactions transactions = hold.engine().transactions();
+        Handle handle = scoped ? new ThreadScope(hold, mine) : new Handle(hold);
+        hold.handle = handle;
         try {
+            if (Sharing.join(hold, mine.innermost, transactions)
+                    && Thread.currentThread().isInterrupted()) {
+                hold.abort(Messages.INTERRUPTED, null);
+            }
             Wait wait = Wait.start(hold, null);
             if (wait != null) {
                 park(hold, wait);
@@ -34,19 +37,19 @@ final class Blocking {
             }
             hold.checkNotLost();
             if (hold.wasSkipped()) {
-                hold.close();
-                return hold;
+                Futures.join(hold.release());
+                return null;
             }
-            if (!hold.isReentry()) {
-                hold.engine().grantedToThisThread();
+            if (hooks != null) {
+                if (!hold.isReentry()) {
+                    hooks.granted();
+                }
+                if (!scoped) {
+                    mine.opened(hold);
+                }
+                Transaction.keepFor(transactions, hold);
             }
-            if (!scoped && hold.engine().followsTransactions()) {
-                mine.opened(hold);
-            }
-            if (transaction != null) {
-                KeptHold.keep(hold, mine, transaction);
-            }
-            return hold;
+            return handle;
         } catch (RuntimeException | Error failure) {
             giveBack(hold, failure);
             throw failure;
@@ -86,8 +89,8 @@ final class Blocking {
 
     private static void giveBack(Hold hold, Throwable failure) {
         hold.abort("of " + failure, failure);
-        if (hold.scope != null) {
-            hold.scope.leave();
+        if (hold.handle instanceof ThreadScope scope) {
+            scope.leave();
         }
         Futures.join(Wait.giveBack(hold, failure));
     }

@@ -1,20 +1,20 @@
 package io.namedlocks.internal.engine;
 
-import io.namedlocks.LockInfo;
 import io.namedlocks.LockListener;
 import io.namedlocks.LockLostException;
-import io.namedlocks.LockSnapshot;
 import io.namedlocks.internal.time.Daemons;
 import io.namedlocks.internal.time.Scheduler;
+import io.namedlocks.spi.ActiveRequest;
+import io.namedlocks.spi.BlockingHooks;
+import io.namedlocks.spi.LockAdmin;
 import io.namedlocks.spi.LockNames;
-import io.namedlocks.spi.QueueState;
+import io.namedlocks.spi.Transactions;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
@@ -31,7 +31,8 @@ public final class Engine {
 
     private static final long DRAIN_POLL = TimeUnit.MILLISECONDS.toNanos(5);
 
-    final Listeners listeners = new Listeners();
+    final Listeners<LockListener> listeners = new Listeners<>(LockListener.class);
+    volatile @Nullable BlockingHooks hooks;
     private final AtomicInteger waiters = new AtomicInteger();
     private final String nodeName;
     private final int maxWaiters;
@@ -40,7 +41,6 @@ public final class Engine {
     private final Executor executor;
     private final LockTable table;
     private final Deadlocks deadlocks;
-    private volatile @Nullable Transactions transactions;
     private volatile boolean closed;
 
     public Engine(
@@ -67,45 +67,23 @@ public final class Engine {
         return new Request(defaults, Request.ordered(names));
     }
 
-    /** A request for one of the library's own names, which queries and listeners don't see. The name gets the reserved prefix. */
-    public Request reservedRequest(String name) {
-        return new Request(defaults, List.of(LockNames.RESERVED + name));
+    /** A request for one of the library's own names, which queries and listeners don't see. */
+    public Request request(LockAdmin.Kind kind, String name) {
+        return new Request(defaults, List.of(prefixOf(kind) + name));
     }
 
-    /** The names with this prefix; the reserved ones only if the prefix asks for them. */
-    public LockSnapshot query(String prefix) {
-        List<LockInfo> held = new ArrayList<>();
-        List<LockInfo> pending = new ArrayList<>();
-        for (QueueState state : page(prefix, "", Integer.MAX_VALUE)) {
-            held.addAll(state.held());
-            pending.addAll(state.pending());
-        }
-        return new LockSnapshot(held, pending);
-    }
-
-    /** The first {@code limit} names of {@link #query} that follow {@code after}, which is empty for the first page. */
-    public List<QueueState> page(String prefix, String after, int limit) {
-        List<QueueState> found = new ArrayList<>();
-        String cursor = after;
-        while (found.size() < limit) {
-            int wanted = limit - found.size();
-            List<QueueState> states = table.page(prefix, cursor, wanted);
-            for (QueueState state : states) {
-                cursor = state.name();
-                if (!(prefix.isEmpty() && cursor.startsWith(LockNames.RESERVED))
-                        && !(state.held().isEmpty() && state.pending().isEmpty())) {
-                    found.add(state);
-                }
-            }
-            if (states.size() < wanted) {
-                break;
-            }
-        }
-        return found;
+    /** What the names of a kind start with in the table. */
+    public static String prefixOf(LockAdmin.Kind kind) {
+        return switch (kind) {
+            case LOCK -> "";
+            case ROUND -> "-round:";
+            case LEADER -> "-leader:";
+            case DOCUMENT -> "-document:";
+        };
     }
 
     public void assertHeld(String name) {
-        Hold scoped = ThreadHolds.current().scopedTaker(this, LockNames.check(name));
+        Hold scoped = Scope.takerOf(ThreadHolds.current().innermost, this, LockNames.check(name));
         if (scoped != null) {
             scoped.checkNotLost();
         } else if (table.holders(name).stream()
@@ -116,11 +94,12 @@ public final class Engine {
     }
 
     /** This node's holds and waiting requests, without the library's own. */
-    public List<Hold> activity() {
+    public List<ActiveRequest> activity() {
         return table.tickets().stream()
                 .filter(ticket -> !ticket.name.startsWith(LockNames.RESERVED))
                 .map(Ticket::hold)
                 .distinct()
+                .<ActiveRequest>map(Hold::view)
                 .toList();
     }
 
@@ -161,27 +140,24 @@ public final class Engine {
     }
 
     public void addListener(LockListener listener) {
-        listeners.add(Objects.requireNonNull(listener, "listener"));
+        listeners.add(listener);
     }
 
-    public void useTransactions(Transactions source) {
-        transactions = source;
+    public void setHooks(BlockingHooks hooks) {
+        this.hooks = hooks;
     }
 
-    Transactions.@Nullable Transaction currentTransaction() {
-        Transactions source = transactions;
-        return source == null ? null : source.current();
+    /** The calling thread's transactions. */
+    Transactions transactions() {
+        BlockingHooks source = hooks;
+        return source == null ? Transactions.NONE : source.transactions();
     }
 
-    boolean followsTransactions() {
-        return transactions != null;
-    }
-
-    void grantedToThisThread() {
-        Transactions source = transactions;
-        if (source != null) {
-            source.granted();
-        }
+    /** A store's confirmation, moved off the thread that brings it. */
+    CompletableFuture<Void> after(@Nullable CompletableFuture<Void> confirmed) {
+        return confirmed == null
+                ? CompletableFuture.completedFuture(null)
+                : confirmed.thenRunAsync(() -> {}, this::execute);
     }
 
     /** Counts a waiter, and returns whether it is within the limit. */

@@ -1,10 +1,13 @@
 package io.namedlocks.internal.engine;
 
 import io.namedlocks.LockAbortedException;
+import io.namedlocks.LockBody;
 import io.namedlocks.LockStoreException;
+import io.namedlocks.spi.LockScope;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 
@@ -40,5 +43,18 @@ public final class Futures {
     /** The failure that a dependent stage has wrapped. */
     public static Throwable unwrap(Throwable failure) {
         return failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
+    }
+
+    /** Starts an async body as a step of its scope. What it throws comes through the stage. */
+    public static <S extends CompletionStage<?>> CompletionStage<?> start(LockScope scope, LockBody<S, ?> body) {
+        CompletionStage<?>[] stage = new CompletionStage<?>[1];
+        scope.runStep(() -> {
+            try {
+                stage[0] = Objects.requireNonNull(body.apply(scope), "The body returned null in place of a stage");
+            } catch (Throwable failure) {
+                stage[0] = CompletableFuture.failedFuture(failure);
+            }
+        });
+        return stage[0];
     }
 }

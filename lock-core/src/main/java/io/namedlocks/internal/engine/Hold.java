@@ -1,58 +1,84 @@
 package io.namedlocks.internal.engine;
 
 import io.namedlocks.HeldLock;
-import io.namedlocks.LockLostException;
 import io.namedlocks.LockLostException.Reason;
-import io.namedlocks.LockMode;
-import io.namedlocks.LockUse;
 import io.namedlocks.NamedLockException;
 import io.namedlocks.spi.LockNames;
-import java.lang.invoke.VarHandle;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
-import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run of a request, from its first ticket to its release.
+ * One run of a request, from its first ticket to its release. Users see it through a {@link Handle}, and listeners through
+ * a {@link RequestView}.
  *
- * <p>Tickets are taken one after another by whichever thread brings the last grant, so blocking and async callers share this path.
+ * <pre>
+ * PENDING -> HELD -> RELEASED or LOST
+ *         -> SKIPPED or FAILED
+ * </pre>
  *
- * <p>Whoever ends the wait removes the tickets. A thread that is enqueueing one at that moment looks at the phase
+ * One word has that phase, whether a waiter is to be woken, whether the user has closed the hold, and its pins. A pin is a
+ * re-entry or a transaction. The names are freed by whoever makes the hold closed and unpinned. The monitor guards the
+ * {@link #cause} of a failure or a loss, together with its change of phase.
+ *
+ * <p>Tickets are taken one after another by whichever thread brings the last grant, so blocking and async callers share
+ * this path. Whoever ends the wait removes the tickets. A thread that is enqueueing one at that moment looks at the phase
  * afterwards and removes it itself; removing twice is harmless.
  */
-public final class Hold extends HoldState implements HeldLock, LockUse {
-    private static final AtomicReferenceFieldUpdater<Hold, Ties> TIES =
-            AtomicReferenceFieldUpdater.newUpdater(Hold.class, Ties.class, "ties");
+public final class Hold {
+    private static final int PENDING = 0;
+    private static final int HELD = 1;
+    private static final int RELEASED = 2;
+    private static final int LOST = 3;
+    private static final int SKIPPED = 4;
+    private static final int FAILED = 5;
+    private static final int PHASE = 7;
+    private static final int CLOSED = 8;
+    private static final int WATCHED = 16;
+    private static final int PIN = 32;
+    private static final AtomicIntegerFieldUpdater<Hold> STATE =
+            AtomicIntegerFieldUpdater.newUpdater(Hold.class, "state");
 
     final Options options;
-    private final List<String> names;
+    final List<String> names;
     private final boolean ifAvailable;
     private final String owner;
-    private long sinceNanos;
-    private boolean tokenRead;
+    private volatile int state;
+    long sinceNanos;
+    boolean tokenRead;
     private boolean contended;
 
     /** The tickets of the names that are not joined by re-entry. */
     private @Nullable Ticket first;
 
     /** The thread that deadlock detection counts as the holder. */
-    private @Nullable Thread thread;
+    @Nullable
+    Thread thread;
 
     /** The {@link Wait} while there is one; set before the {@code WATCHED} bit. */
     private @Nullable Wait wait;
 
-    /** Set before the first ticket is enqueued, if a body will run on {@link #thread}. */
+    /** Set before the first ticket is enqueued, or else under the monitor. */
     @Nullable
-    Scope scope;
+    Handle handle;
 
-    private volatile @Nullable Ties ties;
+    private final @Nullable RequestView view;
+    private @Nullable Supplier<? extends NamedLockException> cause;
+    private volatile @Nullable Sharing sharing;
+    private volatile @Nullable Cleanup cleanup;
+
+    /** A step to start at the release, and the steps before it. */
+    private record Cleanup(
+            Object key,
+            Supplier<@Nullable CompletableFuture<Void>> step,
+            @Nullable Cleanup earlier) {}
 
     Hold(Request request, boolean ifAvailable, boolean blocking) {
         options = request.options;
@@ -64,16 +90,24 @@ public final class Hold extends HoldState implements HeldLock, LockUse {
         Thread caller = Thread.currentThread();
         thread = blocking ? caller : null;
         owner = options.owner != null ? options.owner : LockNames.of(caller);
+        view = options.engine.listeners.isEmpty() || name().startsWith(LockNames.RESERVED)
+                ? null
+                : new RequestView(this);
         sinceNanos = options.engine.scheduler().nanoTime();
+    }
+
+    /** The hold behind a lock that this library has handed out. */
+    public static Hold of(HeldLock lock) {
+        return ((Handle) lock).hold;
     }
 
     // Taking the names
 
     /** Takes every name that is not joined, as far as that goes without waiting. */
     void start() {
-        Ties known = ties;
+        Sharing shared = sharing;
         for (int i = names.size() - 1; i >= 0; i--) {
-            if (known == null || !known.joined.containsKey(names.get(i))) {
+            if (shared == null || !shared.takers.containsKey(names.get(i))) {
                 Ticket ticket = engine().table().newTicket(this, names.get(i));
                 ticket.sibling = first;
                 first = ticket;
@@ -114,50 +148,59 @@ public final class Hold extends HoldState implements HeldLock, LockUse {
                 sinceNanos = engine().scheduler().nanoTime();
             }
         }
-        settle(HELD);
+        settled(shift(PENDING, HELD));
     }
 
     void skip() {
-        settle(SKIPPED);
+        settled(shift(PENDING, SKIPPED));
     }
 
     /** Ends the wait with a failure, unless it has ended. Returns whether this call ended it. */
     public boolean fail(NamedLockException failure) {
-        if (!isPending()) {
-            return false;
-        }
-        ties().offerFailure(failure);
-        return settle(FAILED);
+        return fail(() -> failure);
     }
 
-    void abort(String why, @Nullable Throwable cause) {
+    /** As {@link #fail(NamedLockException)}, but leaves making the exception to the thread that reports it. */
+    public boolean fail(Supplier<? extends NamedLockException> failure) {
+        int before = shift(PENDING, FAILED, failure);
+        settled(before);
+        return before >= 0;
+    }
+
+    void abort(String why, @Nullable Throwable reason) {
         if (isPending()) {
-            fail(Messages.aborted(this, why, cause));
+            fail(Messages.aborted(this, why, reason));
         }
     }
 
-    private boolean settle(int outcome) {
-        int before = shift(PENDING, outcome);
+    /** Follows up a change of phase that has ended the wait, if it was made. */
+    private void settled(int before) {
         if (before < 0) {
-            return false;
+            return;
         }
-        if (outcome != HELD) {
+        if (phase() >= SKIPPED) {
             var unused = removeTickets();
         } else if (options.maxHoldNanos != Options.UNLIMITED) {
-            ties().limit(engine().scheduler().schedule(() -> takeAway(Reason.MAX_HOLD), options.maxHoldNanos));
+            Future<?> limit = engine().scheduler().schedule(() -> takeAway(Reason.MAX_HOLD), options.maxHoldNanos);
+            onRelease(limit, () -> {
+                limit.cancel(false);
+                return null;
+            });
+            if (phase() == RELEASED) {
+                limit.cancel(false); // A blocking caller that never parked can be that quick.
+            }
         }
         if ((before & WATCHED) != 0) {
             Wait woken = Objects.requireNonNull(wait);
             wait = null;
             woken.wake();
         }
-        return true;
     }
 
     /** Asks for one {@link Wait#wake} when the wait ends. Returns false if it has ended already. */
     boolean watch(Wait watcher) {
         wait = watcher;
-        return markWatched();
+        return STATE.compareAndSet(this, PENDING, WATCHED);
     }
 
     /** The ticket that is being waited for, or null if the wait is over. */
@@ -172,40 +215,42 @@ public final class Hold extends HoldState implements HeldLock, LockUse {
     /** Why the wait failed, or null if it did not. */
     @Nullable
     NamedLockException failure() {
-        return phase() == FAILED ? ties().failure() : null;
+        if (phase() != FAILED) {
+            return null;
+        }
+        synchronized (this) {
+            NamedLockException failure = Objects.requireNonNull(cause).get();
+            cause = () -> failure;
+            return failure;
+        }
     }
 
     // Loss
 
     void lose(String name, Reason reason) {
-        lose(Messages.lost(name, reason, this));
+        lose(new Loss(name, reason, owner, age(), options.maxHoldNanos));
     }
 
-    private void lose(LockLostException loss) {
-        if (fail(loss) || phase() != HELD) {
+    private void lose(Loss loss) {
+        if (fail(loss) || shift(HELD, LOST, loss) < 0) {
             return;
         }
-        Ties known = ties();
-        known.offerLoss(loss);
-        if (shift(HELD, LOST) < 0) {
-            return;
+        if (handle != null) {
+            handle.onLoss();
         }
-        if (scope != null) {
-            scope.interruptIfLost();
+        Sharing shared = sharing;
+        if (shared != null) {
+            shared.joiners().forEach(joiner -> joiner.lose(loss));
         }
-        LockLostException recorded = known.loss();
-        known.joiners().forEach(joiner -> joiner.lose(recorded));
-        long heldNanos = age();
-        engine().execute(() -> {
-            engine().listeners.holdEnded(this, heldNanos, recorded.reason());
-            known.lost.complete(recorded);
-        });
+        if (isReported()) {
+            engine().execute(() -> reportEnd(loss.heldNanos(), loss.reason()));
+        }
     }
 
     /** Ends the hold as lost and frees its names, without waiting for its body. */
     void takeAway(Reason reason) {
         lose(name(), reason);
-        if (phase() == LOST) {
+        if (isLost()) {
             var unused = removeTickets();
         }
     }
@@ -218,66 +263,57 @@ public final class Hold extends HoldState implements HeldLock, LockUse {
     }
 
     /** The loss, if there is one. Looks at the tickets, because a loss is recorded there before it is announced. */
-    @Nullable
-    LockLostException loss() {
-        if (phase() == HELD) {
+    public @Nullable Loss loss() {
+        if (isGranted()) {
             for (Ticket ticket = first; ticket != null; ticket = ticket.sibling) {
                 Reason reason = ticket.loss();
                 if (reason != null) {
                     lose(ticket.name, reason);
                 }
             }
-            Ties known = ties;
-            LockLostException inherited = known == null ? null : known.joinedLoss();
+            Sharing shared = sharing;
+            Loss inherited = shared == null ? null : shared.takersLoss();
             if (inherited != null) {
                 lose(inherited);
             }
         }
-        return isLost() ? ties().loss() : null;
+        if (!isLost()) {
+            return null;
+        }
+        synchronized (this) {
+            return (Loss) cause;
+        }
     }
 
     /** Throws if the lock was lost, also while it is kept for a transaction after its user closed it. */
-    public void checkNotLost() {
-        LockLostException loss = loss();
+    void checkNotLost() {
+        Loss loss = loss();
         if (loss != null) {
-            throw Messages.copy(loss);
-        }
-    }
-
-    /**
-     * To be called just before a commit, on the holder's thread: no loss interrupts that thread until
-     * {@link #commitEnded}.
-     *
-     * @throws LockLostException if the transaction must roll back
-     */
-    public void commitStarting() {
-        if (scope != null) {
-            scope.shield();
-        }
-        checkNotLost();
-    }
-
-    /**
-     * To be called when the commit or the rollback is over.
-     *
-     * @param settled true if the work of the whole body is committed, so that its call returns normally despite a loss
-     */
-    public void commitEnded(boolean settled) {
-        if (scope != null) {
-            scope.unshield(settled);
-        } else if (settled) {
-            ties().settled = true;
+            throw loss.get();
         }
     }
 
     // Release
 
     /**
-     * Sets the one step to start when the first name is let go for good: after every re-entry and the transaction that
-     * keeps it, lost or not. The step must neither block nor fail. The release waits for its future.
+     * Adds a step to start when the names are let go for good: after every re-entry and transaction, lost or not. The step
+     * must neither block nor fail, and the release waits for its future. One with the key of the last step is dropped.
      */
-    public void onRelease(Supplier<CompletableFuture<Void>> step) {
-        Objects.requireNonNull(takerOf(name())).ties().lastStep = step;
+    public synchronized void onRelease(Object key, Supplier<@Nullable CompletableFuture<Void>> step) {
+        Cleanup last = cleanup;
+        if (last == null || !last.key().equals(key)) {
+            cleanup = new Cleanup(key, step, last);
+        }
+    }
+
+    /** Keeps the names until {@link #unpin()}. Returns false if they are not held. */
+    boolean pin() {
+        for (int now = state; (now & PHASE) == HELD; now = state) {
+            if (STATE.compareAndSet(this, now, now + PIN)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     @Nullable
@@ -288,22 +324,37 @@ public final class Hold extends HoldState implements HeldLock, LockUse {
     /** Closes the hold, and returns the store's confirmation if there is one to wait for. */
     @Nullable
     CompletableFuture<Void> release() {
-        KeptHold.beforeClosing(this);
         return letGo(true);
     }
 
     private @Nullable CompletableFuture<Void> letGo(boolean closing) {
-        if (!closeOrUnpin(closing)) {
-            return null;
+        int before;
+        int after;
+        do {
+            before = state;
+            if (closing && (before & CLOSED) != 0) {
+                return null;
+            }
+            after = closing ? before | CLOSED : before - PIN;
+            if ((after & ~WATCHED) == (HELD | CLOSED)) {
+                after = RELEASED | CLOSED;
+            }
+        } while (!STATE.compareAndSet(this, before, after));
+        return after < PIN && (after & CLOSED) != 0 ? free() : null;
+    }
+
+    private @Nullable CompletableFuture<Void> free() {
+        CompletableFuture<Void> confirmed = null;
+        for (Cleanup next = cleanup; next != null; next = next.earlier()) {
+            confirmed = Futures.both(confirmed, next.step().get());
         }
-        Ties known = ties;
-        Supplier<CompletableFuture<Void>> lastStep = known == null ? null : known.lastStep;
-        CompletableFuture<Void> confirmed = Futures.both(lastStep == null ? null : lastStep.get(), removeTickets());
-        if (known != null) {
-            confirmed = Futures.both(confirmed, known.untie(this));
+        confirmed = Futures.both(confirmed, removeTickets());
+        Sharing shared = sharing;
+        if (shared != null) {
+            confirmed = Futures.both(confirmed, shared.leaveTakers(this));
         }
-        if (phase() == RELEASED && engine().listeners.hear(this)) {
-            engine().listeners.holdEnded(this, age(), null);
+        if (phase() == RELEASED && isReported()) {
+            reportEnd(age(), null);
         }
         return confirmed;
     }
@@ -316,124 +367,108 @@ public final class Hold extends HoldState implements HeldLock, LockUse {
         return confirmed;
     }
 
-    Transactions.@Nullable Transaction callersTransaction() {
-        return options.outsideTransaction ? null : engine().currentTransaction();
+    // State
+
+    private int phase() {
+        return state & PHASE;
     }
 
-    // HeldLock
-
-    @Override
-    public void close() {
-        Futures.join(release());
-    }
-
-    @Override
-    public CompletionStage<Void> closeAsync() {
-        CompletableFuture<Void> confirmed = release();
-        return confirmed == null
-                ? CompletableFuture.completedFuture(null)
-                : confirmed.thenRunAsync(() -> {}, engine()::execute);
-    }
-
-    @Override
-    public boolean isHeld() {
-        return loss() == null && !isClosed();
-    }
-
-    @Override
-    public void checkHeld() {
-        checkNotLost();
-        if (isClosed()) {
-            throw new IllegalStateException("Lock " + LockNames.quote(names) + " has been closed");
-        }
-    }
-
-    @Override
-    public CompletionStage<LockLostException> lost() {
-        return ties().lost.copy();
-    }
-
-    @Override
-    public HeldLock detach() {
-        Ties known = ties;
-        if (scope != null || (known != null && !known.joined.isEmpty())) {
-            throw new IllegalStateException(
-                    "Lock " + LockNames.quote(names) + " belongs to a body or a transaction on this"
-                            + " thread and can't be detached. Take a handle with acquire() or acquireAsync() outside it.");
-        }
-        if (!isClosed()) {
-            thread = null;
-            KeptHold kept = known == null ? null : known.kept;
-            if (kept != null) {
-                kept.transactionEnded();
-            }
-            VarHandle.fullFence();
-        }
-        return this;
-    }
-
-    @Override
-    public long token() {
-        return token(name());
-    }
-
-    @Override
-    public long token(String name) {
-        tokenRead = true;
-        Hold taker = takerOf(name);
-        for (Ticket ticket = taker == null ? null : taker.first; ticket != null; ticket = ticket.sibling) {
-            if (ticket.name.equals(name)) {
-                ticket.hold.tokenRead = true;
-                return ticket.token();
+    /** Moves from one phase to another, and returns the earlier word; or -1 if the hold was not in that phase. */
+    private int shift(int from, int to) {
+        for (int now = state; (now & PHASE) == from; now = state) {
+            if (STATE.compareAndSet(this, now, (now & ~PHASE) | to)) {
+                return now;
             }
         }
-        throw new IllegalArgumentException(
-                LockNames.quote(name) + " is not among this lock's names: " + LockNames.quote(names));
+        return -1;
+    }
+
+    private synchronized int shift(int from, int to, Supplier<? extends NamedLockException> why) {
+        int before = shift(from, to);
+        if (before >= 0) {
+            cause = why;
+        }
+        return before;
+    }
+
+    /** Whether the request is still waiting for any of its names. */
+    public boolean isPending() {
+        return phase() == PENDING;
+    }
+
+    /** Whether the names are granted, and neither freed nor lost. It stays true while a transaction keeps them. */
+    boolean isGranted() {
+        return phase() == HELD;
+    }
+
+    boolean wasSkipped() {
+        return phase() == SKIPPED;
+    }
+
+    boolean isLost() {
+        return phase() == LOST;
+    }
+
+    boolean isClosed() {
+        return (state & CLOSED) != 0;
+    }
+
+    /** Whether every name was joined by re-entry. */
+    boolean isReentry() {
+        return first == null;
+    }
+
+    /** Whether the hold's body has ended well. */
+    public boolean succeeded() {
+        return handle instanceof Scope scope && scope.succeeded;
     }
 
     /** The hold that has the ticket for a name: this one, one that it joined, or null if the name is not among these. */
-    @Nullable
-    Hold takerOf(String name) {
+    public @Nullable Hold takerOf(String name) {
         if (Collections.binarySearch(names, name) < 0) {
             return null;
         }
-        Ties known = ties;
-        return known == null ? this : known.joined.getOrDefault(name, this);
+        Sharing shared = sharing;
+        return shared == null ? this : shared.takers.getOrDefault(name, this);
     }
 
-    // What others may know
+    @Nullable
+    Ticket ticketOf(String name) {
+        Hold taker = takerOf(name);
+        Ticket ticket = taker == null ? null : taker.first;
+        while (ticket != null && !ticket.name.equals(name)) {
+            ticket = ticket.sibling;
+        }
+        return ticket;
+    }
 
-    @Override
-    public String name() {
+    synchronized Sharing sharing() {
+        Sharing shared = Objects.requireNonNullElseGet(sharing, Sharing::new);
+        sharing = shared;
+        return shared;
+    }
+
+    /** Whether listeners hear of this hold. They don't of re-entry, nor of the library's own names. */
+    boolean isReported() {
+        return view != null && !isReentry();
+    }
+
+    private void reportEnd(long nanos, @Nullable Reason loss) {
+        engine().listeners.tell(listener -> listener.holdEnded(view(), nanos, loss));
+    }
+
+    RequestView view() {
+        return view != null ? view : new RequestView(this);
+    }
+
+    String name() {
         return names.get(0);
     }
 
-    @Override
-    public List<String> names() {
-        return names;
-    }
-
-    @Override
-    public LockMode mode() {
-        return options.mode;
-    }
-
-    /** The mode in which one of the names is taken. */
-    public LockMode modeOf(String name) {
-        return options.modeOf(name);
-    }
-
-    @Override
-    public @Nullable String label() {
-        return options.label;
-    }
-
-    @Override
     public String owner() {
         return owner;
     }
 
-    @Override
     public boolean contended() {
         return contended;
     }
@@ -443,12 +478,7 @@ public final class Hold extends HoldState implements HeldLock, LockUse {
         contended = true;
     }
 
-    @Override
-    public boolean tokenRead() {
-        return tokenRead;
-    }
-
-    public Engine engine() {
+    Engine engine() {
         return options.engine;
     }
 
@@ -472,33 +502,5 @@ public final class Hold extends HoldState implements HeldLock, LockUse {
 
     public Instant since() {
         return engine().scheduler().instantOf(sinceNanos);
-    }
-
-    long sinceNanos() {
-        return sinceNanos;
-    }
-
-    /** Whether every name was joined by re-entry. */
-    boolean isReentry() {
-        return first == null;
-    }
-
-    @Nullable
-    Ties tiesIfAny() {
-        return ties;
-    }
-
-    Ties ties() {
-        Ties known = ties;
-        if (known == null) {
-            TIES.compareAndSet(this, null, new Ties());
-            known = Objects.requireNonNull(ties);
-        }
-        return known;
-    }
-
-    @Override
-    public String toString() {
-        return "HeldLock[" + LockNames.quote(names) + ", " + mode() + "]";
     }
 }

@@ -3,7 +3,6 @@ package io.namedlocks.internal.engine;
 import io.namedlocks.DeadlockException;
 import io.namedlocks.DeadlockException.Member;
 import io.namedlocks.LockAbortedException;
-import io.namedlocks.LockLostException;
 import io.namedlocks.LockStoreException;
 import io.namedlocks.LockTimeoutException;
 import io.namedlocks.LockUnavailableException;
@@ -25,12 +24,17 @@ public final class Messages {
     static NamedLockException timedOut(Hold hold, @Nullable Ticket awaited) {
         String start = "Timed out after " + LockNames.duration(hold.options.timeoutNanos) + " waiting for lock ";
         if (awaited == null) {
-            return new LockTimeoutException(start + LockNames.quote(hold.names()));
+            return new LockTimeoutException(start + LockNames.quote(hold.names));
         }
         LockStoreException failure = hold.engine().table().storeFailure(awaited);
         return failure != null
                 ? storeFailed(awaited.name, failure)
                 : new LockTimeoutException(start + describe(hold.engine(), awaited.name));
+    }
+
+    static LockTimeoutException branchTimedOut(Hold hold) {
+        return new LockTimeoutException("Timed out waiting for lock " + LockNames.quote(hold.names)
+                + ", held by another branch of the same transaction");
     }
 
     public static LockStoreException storeFailed(String name, LockStoreException cause) {
@@ -40,13 +44,13 @@ public final class Messages {
 
     static LockAbortedException aborted(Hold hold, String why, @Nullable Throwable cause) {
         Ticket awaited = hold.awaited();
-        String lock = awaited == null ? LockNames.quote(hold.names()) : describe(hold.engine(), awaited.name);
+        String lock = awaited == null ? LockNames.quote(hold.names) : describe(hold.engine(), awaited.name);
         return new LockAbortedException("A request was given up because " + why + ". It asked for lock " + lock, cause);
     }
 
     static LockUnavailableException tooManyWaiters(Hold hold) {
         return new LockUnavailableException(
-                "Refused to queue for lock " + LockNames.quote(hold.names()) + ": this node has "
+                "Refused to queue for lock " + LockNames.quote(hold.names) + ": this node has "
                         + hold.engine().maxWaiters() + " waiting requests, which is its limit (maxWaiters)");
     }
 
@@ -64,37 +68,6 @@ public final class Messages {
         return LockNames.quote(name)
                 + (holders.isEmpty() ? "" : ", held by " + holders + (more > 0 ? " and " + more + " more" : ""))
                 + "; " + state.waiting() + " waiting";
-    }
-
-    static LockLostException lost(String name, LockLostException.Reason reason, Hold hold) {
-        String why = switch (reason) {
-            case STOLEN -> "another request stole it";
-            case LEASE_EXPIRED -> "this node's lease ran out";
-            case MAX_HOLD -> "it outlasted its maxHold of " + LockNames.duration(hold.options.maxHoldNanos);
-            case EVICTED -> "an operator evicted its holder";
-            case SHUTDOWN -> "the registry shut down";
-        };
-        return new LockLostException(
-                "Lock " + LockNames.quote(name) + " was lost by " + LockNames.quote(hold.owner()) + " after "
-                        + LockNames.duration(hold.age()) + ": " + why,
-                reason);
-    }
-
-    /** The same loss, with the calling thread's stack. */
-    static LockLostException copy(LockLostException loss) {
-        return new LockLostException(String.valueOf(loss.getMessage()), loss.reason());
-    }
-
-    /** What a call throws in place of its body's outcome after a loss, or null if the body's failure should stand. */
-    static @Nullable LockLostException lossOver(LockLostException loss, @Nullable Throwable bodyFailure) {
-        if (bodyFailure instanceof LockLostException || bodyFailure instanceof Error) {
-            return null;
-        }
-        LockLostException outcome = copy(loss);
-        if (bodyFailure != null) {
-            outcome.addSuppressed(bodyFailure);
-        }
-        return outcome;
     }
 
     public static DeadlockException deadlock(List<Member> cycle) {
@@ -121,18 +94,27 @@ public final class Messages {
                 hold, name, "in exclusive mode while it holds it in shared mode. Take it exclusively from the start.");
     }
 
+    static DeadlockException nested(Hold hold, String name, Hold holder) {
+        return selfDeadlock(
+                hold,
+                name,
+                "inside the work of " + LockNames.quote(holder.owner())
+                        + ", which holds it. An async hold is not re-entered: call a method that takes no lock.");
+    }
+
     static DeadlockException keptForSuspended(Hold hold, String name) {
         return selfDeadlock(
                 hold,
                 name,
-                "while it is kept for a transaction that this thread has suspended, as REQUIRES_NEW does."
+                "while it is kept for a transaction that it has suspended, as REQUIRES_NEW does."
                         + " Take the lock around both transactions, or do the work in one.");
     }
 
     private static DeadlockException selfDeadlock(Hold hold, String name, String rest) {
         Member member = Deadlocks.member(hold, name);
         return new DeadlockException(
-                "Deadlock: " + thread(member) + " asked for lock " + LockNames.quote(name) + " " + rest,
+                "Deadlock: " + (hold.thread == null ? LockNames.quote(hold.owner()) : thread(member))
+                        + " asked for lock " + LockNames.quote(name) + " " + rest,
                 List.of(member));
     }
 

@@ -2,7 +2,6 @@ package io.namedlocks.internal.engine;
 
 import io.namedlocks.LockMode;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
@@ -19,14 +18,10 @@ final class Options {
     long timeoutNanos;
     long maxHoldNanos = UNLIMITED;
     boolean steal;
-    boolean outsideTransaction;
     boolean interruptOnLoss = true;
 
     /** The names that an exclusive request takes in shared mode. */
     Set<String> sharedNames = Set.of();
-
-    /** By name, the holds that an async request shares in place of queueing. */
-    Map<String, Hold> joins = Map.of();
 
     @Nullable
     CompletionStage<?> signal;
@@ -36,6 +31,10 @@ final class Options {
 
     @Nullable
     String owner;
+
+    /** The name of the transaction that is a body's whole work. */
+    @Nullable
+    String transactionName;
 
     Options(Engine engine, Duration timeout) {
         this.engine = engine;
@@ -48,9 +47,9 @@ final class Options {
         timeoutNanos = other.timeoutNanos;
         maxHoldNanos = other.maxHoldNanos;
         steal = other.steal;
-        outsideTransaction = other.outsideTransaction;
+        transactionName = other.transactionName;
         sharedNames = other.sharedNames;
-        joins = other.joins;
+
         interruptOnLoss = other.interruptOnLoss;
         signal = other.signal;
         label = other.label;

@@ -6,14 +6,15 @@ import io.namedlocks.LockAction;
 import io.namedlocks.LockBody;
 import io.namedlocks.LockMode;
 import io.namedlocks.LockRequest;
+import io.namedlocks.spi.Guard;
 import io.namedlocks.spi.LockNames;
+import io.namedlocks.spi.LockScope;
+import io.namedlocks.spi.PreparedRequest;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -21,7 +22,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** LockNames and options. Each way of running them is a thin call to {@link Blocking} or {@link AsyncCall}. */
+/** Names and options. Each way of running them is a thin call to {@link Blocking} or {@link AsyncCall}. */
 public final class Request implements LockRequest {
     private static final int MAX_NAMES = 10_000;
 
@@ -33,48 +34,23 @@ public final class Request implements LockRequest {
         this.names = names;
     }
 
-    /** The same options for another name, so that a caller with fixed options builds them once. */
-    public Request forName(String name) {
-        return new Request(options, List.of(LockNames.check(name)));
+    /** These options for any names. */
+    public PreparedRequest prepare(boolean ifAvailable, @Nullable String transactionName) {
+        return new Prepared(options.with(copy -> copy.transactionName = transactionName), ifAvailable);
     }
 
-    /** The same options for other names. */
-    public Request forNames(Collection<String> others) {
-        return new Request(options, Request.ordered(others));
+    /** These options for one of the library's own names, which queries and listeners don't see. */
+    public Guard guard(boolean ifAvailable, @Nullable String transactionName) {
+        return new Prepared.Call(with(copy -> copy.transactionName = transactionName), ifAvailable);
     }
 
-    /** The names, without duplicates, in the order in which they are taken. */
-    public List<String> names() {
-        return names;
+    /** Whether the first name is held by the async body or one around it or, if that is null, by a body of this thread. */
+    public boolean isRunningIn(@Nullable LockScope body) {
+        return isHeldBy(body != null ? body : ThreadHolds.current().innermost, names.get(0));
     }
 
-    /** The mode in which one of the names is taken. */
-    public LockMode modeOf(String name) {
-        return options.modeOf(name);
-    }
-
-    /** The longest wait. */
-    public Duration timeout() {
-        return Duration.ofNanos(options.timeoutNanos);
-    }
-
-    /** Takes these of the names in shared mode, whatever the mode of the others. */
-    public Request sharing(Set<String> some) {
-        return with(copy -> copy.sharedNames = some);
-    }
-
-    /** Makes an async request share, by name, the holds that are kept for its reactive transaction. */
-    public Request joining(Map<String, Hold> takers) {
-        return with(copy -> copy.joins = takers);
-    }
-
-    /** Says that the body suspends the caller's transaction, which therefore neither keeps the hold nor lends its own. */
-    public Request outsideTransaction() {
-        return with(copy -> copy.outsideTransaction = true);
-    }
-
-    public boolean isOutsideTransaction() {
-        return options.outsideTransaction;
+    boolean isHeldBy(@Nullable LockScope body, String name) {
+        return Scope.takerOf((Scope) body, options.engine, name) != null;
     }
 
     private Request with(Consumer<Options> change) {
@@ -136,14 +112,15 @@ public final class Request implements LockRequest {
     @Override
     public <T extends @Nullable Object, E extends Throwable> T call(LockBody<T, E> body) throws E {
         Objects.requireNonNull(body, "body");
-        return Scope.run(Blocking.acquire(this, false, true), body);
+        return Objects.requireNonNull((ThreadScope) Blocking.acquire(this, false, true))
+                .run(body);
     }
 
     @Override
     public <T extends @Nullable Object, E extends Throwable> Attempt<T> callIfAvailable(LockBody<T, E> body) throws E {
         Objects.requireNonNull(body, "body");
-        Hold hold = Blocking.acquire(this, true, true);
-        return hold.wasSkipped() ? Attempt.skip() : Attempt.of(Scope.run(hold, body));
+        ThreadScope scope = (ThreadScope) Blocking.acquire(this, true, true);
+        return scope == null ? Attempt.skip() : Attempt.of(scope.run(body));
     }
 
     @Override
@@ -156,7 +133,7 @@ public final class Request implements LockRequest {
         return !callIfAvailable(withResult(body)).skipped();
     }
 
-    private static <E extends Throwable> LockBody<Boolean, E> withResult(LockAction<E> body) {
+    public static <E extends Throwable> LockBody<Boolean, E> withResult(LockAction<E> body) {
         Objects.requireNonNull(body, "body");
         return lock -> {
             body.accept(lock);
@@ -166,34 +143,33 @@ public final class Request implements LockRequest {
 
     @Override
     public HeldLock acquire() {
-        return Blocking.acquire(this, false, false);
+        return Objects.requireNonNull(Blocking.acquire(this, false, false));
     }
 
     @Override
     public Optional<HeldLock> acquireIfAvailable() {
-        Hold hold = Blocking.acquire(this, true, false);
-        return hold.wasSkipped() ? Optional.empty() : Optional.of(hold);
+        return Optional.ofNullable(Blocking.acquire(this, true, false));
     }
 
     @Override
     public <T extends @Nullable Object> CompletableFuture<T> callAsync(LockBody<? extends CompletionStage<T>, ?> body) {
-        return AsyncCall.call(this, false, Objects.requireNonNull(body, "body"));
+        return AsyncCall.call(this, false, false, Guard.Caller.NONE, body);
     }
 
     @Override
     public <T extends @Nullable Object> CompletableFuture<Attempt<T>> callIfAvailableAsync(
             LockBody<? extends CompletionStage<T>, ?> body) {
-        return AsyncCall.call(this, true, Objects.requireNonNull(body, "body"));
+        return AsyncCall.call(this, true, true, Guard.Caller.NONE, body);
     }
 
     @Override
     public CompletableFuture<HeldLock> acquireAsync() {
-        return AsyncCall.call(this, false, null);
+        return AsyncCall.acquire(this, false);
     }
 
     @Override
     public CompletableFuture<Optional<HeldLock>> acquireIfAvailableAsync() {
-        return AsyncCall.call(this, true, null);
+        return AsyncCall.acquire(this, true);
     }
 
     @Override

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A name's hash picks a slot. A slot is empty, or has a lone holder, or has a {@link Bucket} with the queue of each of
  * its names. Whoever needs more than the lone holder's place swaps a bucket in and moves that holder into it; the last to
- * leave a bucket takes it out. A bucket's monitor guards its queues. LockNames that share a slot never wait for each other.
+ * leave a bucket takes it out. A bucket's monitor guards its queues. Names that share a slot never wait for each other.
  */
 final class Slots {
     private static final int COUNT = 1024;

@@ -37,7 +37,7 @@ public class Ticket {
     }
 
     public final LockMode mode() {
-        return hold.modeOf(name);
+        return hold.options.modeOf(name);
     }
 
     /** The fencing token, or 0 until the ticket is granted. */

@@ -39,12 +39,12 @@ final class Wait implements Runnable, Callable<Boolean> {
      * @return null if the hold is settled and reported; else a wait that will wake once, and must then be ended
      */
     static @Nullable Wait start(Hold hold, @Nullable AsyncCall<?> asyncCall) {
-        long askedAt = hold.sinceNanos();
+        long askedAt = hold.sinceNanos;
         CompletionStage<?> signal = hold.options.signal;
         CompletableFuture<Void> over = signal == null ? null : listen(hold, signal);
         hold.start();
         if (over == null && !hold.isPending()) {
-            report(hold, hold.sinceNanos() - askedAt);
+            report(hold, hold.sinceNanos - askedAt);
             return null;
         }
         Wait wait = new Wait(hold, askedAt, asyncCall, over);
@@ -54,8 +54,8 @@ final class Wait implements Runnable, Callable<Boolean> {
         } else if (engine.isClosed()) {
             hold.abort(Messages.SHUTDOWN, null);
         }
-        if (hold.isPending()) {
-            engine.listeners.waitStarted(hold);
+        if (hold.isPending() && hold.isReported()) {
+            engine.listeners.tell(listener -> listener.waitStarted(hold.view()));
         }
         if (hold.watch(wait)) {
             return wait;
@@ -141,20 +141,20 @@ final class Wait implements Runnable, Callable<Boolean> {
             over.complete(null);
         }
         hold.engine().removeWaiter();
-        if (hold.engine().listeners.hear(hold)) {
+        if (hold.isReported()) {
             report(hold, waited());
         }
     }
 
     private static void report(Hold hold, long nanos) {
-        Listeners listeners = hold.engine().listeners;
-        if (!listeners.hear(hold)) {
+        if (!hold.isReported()) {
             return;
         }
         if (hold.wasSkipped()) {
-            listeners.skipped(hold);
+            hold.engine().listeners.tell(listener -> listener.skipped(hold.view()));
         } else {
-            listeners.waitEnded(hold, outcomeOf(hold.failure()), nanos);
+            WaitOutcome outcome = outcomeOf(hold.failure());
+            hold.engine().listeners.tell(listener -> listener.waitEnded(hold.view(), outcome, nanos));
         }
     }
 

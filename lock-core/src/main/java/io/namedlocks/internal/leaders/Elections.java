@@ -3,22 +3,18 @@ package io.namedlocks.internal.leaders;
 import io.namedlocks.Leadership;
 import io.namedlocks.LeadershipListener;
 import io.namedlocks.LockAbortedException;
-import io.namedlocks.LockInfo;
 import io.namedlocks.internal.engine.Engine;
+import io.namedlocks.spi.LockAdmin;
 import io.namedlocks.spi.LockNames;
-import io.namedlocks.spi.QueueState;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/** A registry's candidates, and a view of the whole cluster's elections. An election is the queue of a reserved lock. */
+/** A registry's candidates. An election is the queue of a reserved lock. */
 public final class Elections {
-    private static final String KIND = "leader:";
-    private static final String LOCK_PREFIX = LockNames.RESERVED + KIND;
 
     final Engine engine;
     final Duration grace;
@@ -41,8 +37,8 @@ public final class Elections {
                     "Can't stand in election " + LockNames.quote(name) + ", because the registry is shutting down",
                     null);
         }
-        Candidate candidate =
-                new Candidate(this, name, engine.reservedRequest(KIND + name).waitForever(), listener);
+        Candidate candidate = new Candidate(
+                this, name, engine.request(LockAdmin.Kind.LEADER, name).waitForever(), listener);
         candidates.add(candidate);
         candidate.stand();
         return candidate;
@@ -52,38 +48,6 @@ public final class Elections {
     public void observe(LeadershipListener observer) {
         observers.add(observer);
         candidates.forEach(Candidate::announce);
-    }
-
-    /**
-     * The first {@code limit} elections of the cluster whose names start with {@code prefix} and follow {@code after},
-     * which is empty for the first page. The holder is the leader, its token the term, and the waiters its successors.
-     */
-    public List<QueueState> page(String prefix, String after, int limit) {
-        return engine.page(LOCK_PREFIX + prefix, after.isEmpty() ? "" : LOCK_PREFIX + after, limit).stream()
-                .map(state -> {
-                    String name = state.name().substring(LOCK_PREFIX.length());
-                    return new QueueState(name, renamed(name, state.held()), renamed(name, state.pending()));
-                })
-                .toList();
-    }
-
-    private static List<LockInfo> renamed(String name, List<LockInfo> entries) {
-        return entries.stream()
-                .map(info -> new LockInfo(name, info.mode(), info.node(), info.owner(), info.since(), info.token()))
-                .toList();
-    }
-
-    /** The leader of an election, on any node. */
-    public Optional<LockInfo> leader(String name) {
-        return page(LockNames.check(name), "", 1).stream()
-                .filter(state -> state.name().equals(name))
-                .flatMap(state -> state.held().stream())
-                .findAny();
-    }
-
-    /** Ends a term on any node, and says whether it was the present one. */
-    public boolean evict(String name, long term) {
-        return engine.table().evict(LOCK_PREFIX + LockNames.check(name), term);
     }
 
     /** Refuses new candidates, withdraws the others, and waits for the leaders among them to hand over. */

@@ -13,22 +13,22 @@ import java.time.Duration;
  * @param maxSlack how far ahead of its slot a round may begin; it keeps the slot if it is up to twice this behind
  * @param fromEnd whether the period counts from the end of the last round, where it had one
  */
-public record Interval(long period, long maxSlack, boolean fromEnd) {
+record Interval(long period, long maxSlack, boolean fromEnd) {
     private static final Duration LONGEST = Duration.ofDays(3660);
     private static final long MAX_SLACK_WITHOUT_TIMER = 5000;
 
     /** For timers that fire once a period. */
-    public static Interval fixedRate(Duration period) {
+    static Interval fixedRate(Duration period) {
         return new Interval(millis(period), millis(period) / 4, false);
     }
 
     /** For timers that fire a period after their last call has ended. */
-    public static Interval fixedDelay(Duration period) {
+    static Interval fixedDelay(Duration period) {
         return new Interval(millis(period), millis(period) / 20, true);
     }
 
     /** For calls that may come at any time. */
-    public static Interval atMostEvery(Duration period) {
+    static Interval atMostEvery(Duration period) {
         return new Interval(millis(period), Math.min(millis(period) / 10, MAX_SLACK_WITHOUT_TIMER), false);
     }
 

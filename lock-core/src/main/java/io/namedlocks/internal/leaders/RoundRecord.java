@@ -3,11 +3,15 @@ package io.namedlocks.internal.leaders;
 import io.namedlocks.LockStoreException;
 import io.namedlocks.internal.engine.Base64Text;
 import io.namedlocks.spi.LockNames;
+import io.namedlocks.spi.RoundInfo;
 import io.namedlocks.store.Entry;
 import io.namedlocks.store.StoreRecord;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the cluster knows of a name's last round. Times are epoch milliseconds, or 0 for none, and but for
@@ -79,5 +83,20 @@ record RoundRecord(
 
     RoundRecord endedAt(long time, boolean success) {
         return new RoundRecord(claim, node, instant, slot, slotBegan, began, time, success ? time : succeeded, period);
+    }
+
+    RoundInfo info(String name) {
+        return new RoundInfo(
+                name,
+                node,
+                Duration.ofMillis(period),
+                instantOf(instant),
+                Instant.ofEpochMilli(began),
+                instantOf(ended),
+                instantOf(succeeded));
+    }
+
+    static @Nullable Instant instantOf(long millis) {
+        return millis == 0 ? null : Instant.ofEpochMilli(millis);
     }
 }

@@ -1,61 +1,78 @@
 package io.namedlocks.internal.leaders;
 
+import io.namedlocks.Round;
 import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.internal.engine.Futures;
+import io.namedlocks.internal.engine.Listeners;
+import io.namedlocks.internal.engine.Pages;
 import io.namedlocks.internal.engine.Records;
-import io.namedlocks.internal.engine.Request;
+import io.namedlocks.spi.LockAdmin;
 import io.namedlocks.spi.LockNames;
+import io.namedlocks.spi.PreparedRequest;
+import io.namedlocks.spi.RoundInfo;
+import io.namedlocks.spi.RoundListener;
 import io.namedlocks.store.ReadReply;
-import io.namedlocks.store.StoreRecord;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a registry's rounds, and lists the whole cluster's. */
 public final class Rounds {
-    /** Starts the name of the lock that a round holds while it runs. */
-    public static final String LOCK_PREFIX = LockNames.RESERVED + Round.LOCK_KIND;
+    final Engine engine;
+    final Records records;
+    final Listeners<RoundListener> listeners = new Listeners<>(RoundListener.class);
 
-    private static final int MAX_SCAN = 1000;
+    /** The slots that this node has claimed, with the time of its last call, for as long as they can decide one. */
+    final Map<Slot, AtomicLong> ownSlots = new ConcurrentHashMap<>();
 
-    private final Engine engine;
-    private final Records records;
+    record Slot(String name, long time) {}
 
     public Rounds(Engine engine, Records records) {
         this.engine = engine;
         this.records = records;
     }
 
-    /** This node's part in a round. Make one for a name and keep it: it knows whether this node ran the last round. */
-    public Round define(String name, Schedule schedule, @Nullable Duration maxHold) {
-        Request request = engine.reservedRequest(Round.LOCK_KIND + LockNames.check(name));
-        return new Round(
-                engine,
-                maxHold == null ? request : request.maxHold(maxHold),
-                schedule,
-                new RoundStore(records, engine.scheduler(), name, schedule));
+    public Round round(String name) {
+        return new DefaultRound(this, LockNames.check(name), new Schedule(null, null), request -> request, null);
     }
 
-    /**
-     * The first {@code limit} rounds whose names start with {@code prefix} and follow {@code after}, which is empty for
-     * the first page. A round is listed from its first run until its record expires. Blocks for I/O.
-     */
+    public PreparedRequest prepare(UnaryOperator<Round> options, @Nullable String transactionName) {
+        return ((DefaultRound) options.apply(round("unnamed"))).prepare(transactionName);
+    }
+
+    public void addListener(RoundListener listener) {
+        listeners.add(listener);
+    }
+
+    /** The slot is forgotten after this long. */
+    void claimed(Slot slot, long calledAt, long keepMillis) {
+        ownSlots.put(slot, new AtomicLong(calledAt));
+        var unused =
+                engine.scheduler().schedule(() -> ownSlots.remove(slot), TimeUnit.MILLISECONDS.toNanos(keepMillis));
+    }
+
+    /** As {@link LockAdmin#rounds}. */
     public List<RoundInfo> page(String prefix, String after, int limit) {
-        List<RoundInfo> found = new ArrayList<>();
-        String cursor = after.isEmpty() ? "" : RoundRecord.KEY_PREFIX + after;
-        for (boolean more = true; more && found.size() < limit; ) {
-            int wanted = Math.min(MAX_SCAN, limit - found.size());
-            ReadReply reply = Futures.await(records.scan(RoundRecord.KEY_PREFIX + prefix, cursor, wanted));
-            for (StoreRecord stored : reply.records()) {
-                cursor = stored.key();
-                RoundRecord record = RoundRecord.of(stored, reply.now());
-                if (!record.equals(RoundRecord.NONE)) {
-                    found.add(RoundInfo.of(RoundRecord.nameOf(stored), record));
-                }
-            }
-            more = reply.records().size() == wanted;
-        }
-        return found;
+        record Found(String key, RoundRecord record) {}
+        String kind = RoundRecord.KEY_PREFIX;
+        return Pages.collect(
+                        after.isEmpty() ? "" : kind + after,
+                        limit,
+                        Pages.MAX_SCAN,
+                        (cursor, wanted) -> {
+                            ReadReply reply = Futures.await(records.scan(kind + prefix, cursor, wanted));
+                            return reply.records().stream()
+                                    .map(stored -> new Found(stored.key(), RoundRecord.of(stored, reply.now())))
+                                    .toList();
+                        },
+                        Found::key,
+                        found -> !found.record().equals(RoundRecord.NONE))
+                .stream()
+                .map(found -> found.record().info(found.key().substring(kind.length())))
+                .toList();
     }
 }

@@ -4,13 +4,12 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** When a round is due: at each instant of the timetable, and once an interval. With neither, at every call. */
-public record Schedule(
-        @Nullable Timetable timetable, @Nullable Interval interval) {
+record Schedule(@Nullable Timetable timetable, @Nullable Interval interval) {
     /** How much longer than two periods a record is kept, for nodes whose clocks are behind. */
     private static final long MARGIN = Duration.ofMinutes(1).toMillis();
 
     /** The time within which the next round is to be expected; zero if none is. */
-    public Duration period() {
+    Duration period() {
         if (timetable == null) {
             return Duration.ofMillis(interval == null ? 0 : interval.period());
         }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param clock the clock that the node's timer goes by
  * @param following gives the first instant after the given one, or null if there is none
  */
-public record Timetable(Clock clock, Function<Instant, @Nullable Instant> following) {
+record Timetable(Clock clock, Function<Instant, @Nullable Instant> following) {
     private static final long LONGEST_GAP = Duration.ofDays(50 * 366).toMillis();
     private static final long LONGEST_WAIT = 2000;
 

@@ -15,7 +15,7 @@ class DamagedRoundTest {
             try {
                 RoundRecord record = read(payload);
                 assertThat(record).isNotEqualTo(RoundRecord.NONE);
-                assertThat(RoundInfo.of("census", record).started()).isNotNull();
+                assertThat(record.info("census").started()).isNotNull();
             } catch (LockStoreException refused) {
                 assertThat(refused).hasMessageContaining("'census'");
             }

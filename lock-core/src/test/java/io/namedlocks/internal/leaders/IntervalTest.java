@@ -2,6 +2,7 @@ package io.namedlocks.internal.leaders;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.namedlocks.Round;
 import io.namedlocks.internal.DefaultRegistry;
 import io.namedlocks.internal.RegistryBuilder;
 import io.namedlocks.internal.time.ManualScheduler;
@@ -41,7 +42,12 @@ class IntervalTest {
     }
 
     private Round node(Interval interval) {
-        return registry.rounds().define("job", new Schedule(null, interval), null);
+        return new DefaultRound(
+                new Rounds(registry.engine(), registry.records()),
+                "job",
+                new Schedule(null, interval),
+                request -> request,
+                null);
     }
 
     private long now() {
@@ -50,7 +56,7 @@ class IntervalTest {
 
     private boolean call(Round node, long time, long work) {
         clock.advance(Duration.ofMillis(Math.max(0, time - now())));
-        return !node.run(lock -> {
+        return !node.callIfDue(lock -> {
                     starts.add(now());
                     clock.advance(Duration.ofMillis(work));
                     return true;

@@ -3,6 +3,7 @@ package io.namedlocks.internal.leaders;
 import static java.time.temporal.ChronoUnit.HOURS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.namedlocks.Round;
 import io.namedlocks.internal.DefaultRegistry;
 import io.namedlocks.internal.RegistryBuilder;
 import java.time.Clock;
@@ -21,11 +22,11 @@ class TimetableTest {
             Clock clock = Clock.offset(Clock.systemUTC(), Duration.between(Instant.now(), TEN.minusMillis(300)));
             Timetable hourly =
                     new Timetable(clock, after -> after.truncatedTo(HOURS).plus(1, HOURS));
-            Round round = registry.rounds().define("job", new Schedule(hourly, null), null);
+            Round round = registry.round("job").at(hourly.clock(), hourly.following());
 
-            assertThat(round.run(lock -> clock.instant()).value()).isAfterOrEqualTo(TEN);
+            assertThat(round.callIfDue(lock -> clock.instant()).value()).isAfterOrEqualTo(TEN);
 
-            assertThat(registry.rounds().page("", "", 1).get(0).scheduled()).isEqualTo(TEN);
+            assertThat(registry.admin().rounds("", "", 1).get(0).scheduled()).isEqualTo(TEN);
         }
     }
 
@@ -33,14 +34,14 @@ class TimetableTest {
     void aClaimThatLandsInTheNextPeriodUsesUpThatOneToo() {
         try (DefaultRegistry registry = new RegistryBuilder().build()) {
             InstantSource slowClaim =
-                    () -> TEN.plusSeconds(registry.rounds().page("", "", 1).isEmpty() ? -60 : 1);
+                    () -> TEN.plusSeconds(registry.admin().rounds("", "", 1).isEmpty() ? -60 : 1);
             Timetable hourly = new Timetable(
                     slowClaim.withZone(ZoneOffset.UTC),
                     after -> after.truncatedTo(HOURS).plus(1, HOURS));
-            Round round = registry.rounds().define("job", new Schedule(hourly, null), null);
+            Round round = registry.round("job").at(hourly.clock(), hourly.following());
 
-            assertThat(round.run(lock -> true).skipped()).isFalse();
-            assertThat(round.run(lock -> true).skipped()).isTrue();
+            assertThat(round.callIfDue(lock -> true).skipped()).isFalse();
+            assertThat(round.callIfDue(lock -> true).skipped()).isTrue();
         }
     }
 }

@@ -1,9 +1,10 @@
 package io.namedlocks.spring.autoconfigure;
 
 import io.namedlocks.spring.internal.advice.LockAdvisor;
-import io.namedlocks.spring.internal.declared.LockCatalog;
-import io.namedlocks.spring.internal.reactive.ReactiveCommitAdvisor;
-import io.namedlocks.spring.internal.reactive.ReactiveOperatorGuard;
+import io.namedlocks.spring.internal.declared.MethodCatalog;
+import io.namedlocks.spring.internal.selfcalls.SelfInvocationCheck;
+import io.namedlocks.spring.internal.tx.ReactiveCommitAdvisor;
+import io.namedlocks.spring.internal.tx.ReactiveOperatorGuard;
 import io.namedlocks.spring.internal.tx.TransactionRules;
 import org.springframework.aop.config.AopConfigUtils;
 import org.springframework.beans.factory.config.BeanDefinition;
@@ -29,14 +30,20 @@ final class AdviceConfiguration {
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static LockCatalog namedLockCatalog(ConfigurableListableBeanFactory beans, Environment environment) {
-        return new LockCatalog(beans, environment);
+    static MethodCatalog namedMethodCatalog(ConfigurableListableBeanFactory beans, Environment environment) {
+        return new MethodCatalog(beans, environment);
     }
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static LockAdvisor namedLockAdvisor(LockCatalog catalog, ConfigurableListableBeanFactory beans) {
+    static LockAdvisor namedLockAdvisor(MethodCatalog catalog, ConfigurableListableBeanFactory beans) {
         return new LockAdvisor(catalog, beans);
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static SelfInvocationCheck namedLockSelfInvocationCheck(MethodCatalog catalog) {
+        return new SelfInvocationCheck(catalog);
     }
 
     @Configuration(proxyBeanMethods = false)

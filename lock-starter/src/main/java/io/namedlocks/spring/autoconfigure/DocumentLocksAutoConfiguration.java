@@ -1,13 +1,10 @@
 package io.namedlocks.spring.autoconfigure;
 
-import io.micrometer.core.instrument.MeterRegistry;
 import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.documents.DocumentLocks;
-import io.namedlocks.internal.documents.DefaultDocumentLocks;
 import io.namedlocks.spring.NamedLocksProperties;
 import io.namedlocks.spring.documents.LockUsers;
-import io.namedlocks.spring.internal.observe.DocumentMeters;
-import io.namedlocks.spring.internal.observe.MeterTargets;
+import java.util.Optional;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -21,7 +18,7 @@ import org.springframework.context.annotation.Lazy;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.security.core.context.SecurityContextHolderStrategy;
 
-/** Provides the registry's {@link DocumentLocks}, publishes their events and counts them. */
+/** Provides the registry's {@link DocumentLocks} and publishes their events. */
 @AutoConfiguration(after = NamedLocksAutoConfiguration.class)
 @ConditionalOnSingleCandidate(NamedLockRegistry.class)
 public final class DocumentLocksAutoConfiguration {
@@ -34,17 +31,12 @@ public final class DocumentLocksAutoConfiguration {
         return registry.documents();
     }
 
-    /** Waits for the singletons, as event listeners and meter filters do. */
+    /** Waits for the singletons, as event listeners do. */
     @Bean
     @Lazy(false)
-    SmartInitializingSingleton documentLockListeners(
-            NamedLockRegistry registry, ApplicationEventPublisher events, ObjectProvider<MeterRegistry> meters) {
-        return () -> {
-            if (registry.documents() instanceof DefaultDocumentLocks documents) {
-                MeterTargets.of(meters).forEach(target -> documents.addListener(new DocumentMeters(target)));
-                documents.addListener(events::publishEvent);
-            }
-        };
+    SmartInitializingSingleton documentLockEvents(NamedLockRegistry registry, ApplicationEventPublisher events) {
+        return () -> Optional.ofNullable(registry.documents())
+                .ifPresent(documents -> documents.addListener(events::publishEvent));
     }
 
     @Configuration(proxyBeanMethods = false)

@@ -1,13 +1,11 @@
 package io.namedlocks.spring.autoconfigure;
 
 import io.micrometer.observation.ObservationRegistry;
-import io.namedlocks.NamedLockRegistry;
-import io.namedlocks.internal.DefaultRegistry;
-import io.namedlocks.internal.engine.Engine;
-import io.namedlocks.internal.time.Daemons;
+import io.namedlocks.spi.LockAdmin;
 import io.namedlocks.spring.NamedLocksProperties;
+import io.namedlocks.spring.internal.declared.DeclaredLock;
 import io.namedlocks.spring.internal.declared.Engines;
-import io.namedlocks.spring.internal.declared.LockCatalog;
+import io.namedlocks.spring.internal.declared.MethodCatalog;
 import io.namedlocks.spring.internal.observe.CheckedLock;
 import io.namedlocks.spring.internal.observe.DeclaredLockChecks;
 import io.namedlocks.spring.internal.observe.NameTags;
@@ -15,6 +13,7 @@ import io.namedlocks.spring.internal.observe.SlowHolds;
 import io.namedlocks.spring.internal.observe.Usages;
 import io.namedlocks.spring.internal.observe.WaitObservations;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import org.springframework.beans.factory.BeanFactory;
@@ -23,8 +22,8 @@ import org.springframework.beans.factory.SmartInitializingSingleton;
 
 /** Starts the slow-hold log, the observations and the checks' data once the singletons are made, and owns their thread. */
 final class LockWatch implements SmartInitializingSingleton, DisposableBean {
-    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(
-            1, Daemons.named("named-locks-watch"), new ThreadPoolExecutor.DiscardPolicy());
+    private final ScheduledThreadPoolExecutor timer =
+            new ScheduledThreadPoolExecutor(1, LockWatch::daemon, new ThreadPoolExecutor.DiscardPolicy());
     private final BeanFactory beans;
     private final DeclaredLockChecks checks;
     private final NamedLocksProperties properties;
@@ -35,28 +34,32 @@ final class LockWatch implements SmartInitializingSingleton, DisposableBean {
         this.properties = properties;
     }
 
+    private static Thread daemon(Runnable task) {
+        Thread thread = new Thread(null, task, "named-locks-watch", 0, false);
+        thread.setDaemon(true);
+        return thread;
+    }
+
     @Override
     public void afterSingletonsInstantiated() {
-        NamedLockRegistry bean = beans.getBeanProvider(NamedLockRegistry.class).getIfUnique();
-        DefaultRegistry registry = bean == null ? null : Engines.registryOf(bean);
-        boolean sharedStore = registry != null && registry.storeStatus().isPresent();
+        Optional<LockAdmin> registry = Engines.adminOf(beans);
+        boolean sharedStore = registry.flatMap(LockAdmin::storeStatus).isPresent();
         Usages usages = new Usages();
-        List<CheckedLock> locks = beans.getBean(LockCatalog.class).entries().stream()
-                .map(entry -> CheckedLock.of(entry, usages))
+        MethodCatalog catalog = beans.getBean(MethodCatalog.class);
+        List<CheckedLock> locks = catalog.all(DeclaredLock.class).stream()
+                .map(lock -> CheckedLock.of(lock, catalog.isTransactional(lock), usages))
                 .distinct()
                 .toList();
         checks.check(locks, sharedStore);
-        if (registry == null) {
-            return;
-        }
-        Engine engine = registry.engine();
-        if (!locks.isEmpty()) {
-            engine.addListener(usages);
-        }
-        beans.getBeanProvider(ObservationRegistry.class)
-                .ifUnique(observations -> engine.addListener(
-                        new WaitObservations(observations, beans.getBean(NameTags.class), sharedStore, timer)));
-        timer.execute(new SlowHolds(engine, properties.slowHold(), usages, timer));
+        registry.ifPresent(admin -> {
+            if (!locks.isEmpty()) {
+                admin.addLockListener(usages);
+            }
+            beans.getBeanProvider(ObservationRegistry.class)
+                    .ifUnique(observations -> admin.addLockListener(
+                            new WaitObservations(observations, beans.getBean(NameTags.class), sharedStore, timer)));
+            timer.execute(new SlowHolds(admin, properties.slowHold(), usages, timer));
+        });
     }
 
     @Override

@@ -2,17 +2,19 @@ package io.namedlocks.spring.autoconfigure;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.namedlocks.NamedLockRegistry;
-import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.spring.NamedLocksProperties;
 import io.namedlocks.spring.internal.declared.DeclaredLock;
+import io.namedlocks.spring.internal.declared.DeclaredRound;
 import io.namedlocks.spring.internal.declared.Engines;
-import io.namedlocks.spring.internal.declared.LockCatalog;
+import io.namedlocks.spring.internal.declared.MethodCatalog;
+import io.namedlocks.spring.internal.observe.DocumentMeters;
 import io.namedlocks.spring.internal.observe.LockMeters;
 import io.namedlocks.spring.internal.observe.MeterTargets;
 import io.namedlocks.spring.internal.observe.NameTags;
-import java.util.List;
-import org.springframework.beans.factory.ObjectProvider;
+import io.namedlocks.spring.internal.observe.RoundMeters;
+import java.util.concurrent.CompletableFuture;
 import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
@@ -28,23 +30,28 @@ final class MetersConfiguration {
     /** Waits for the singletons, because a meter registry that is made too early misses its filters. */
     @Bean
     SmartInitializingSingleton namedLockMeters(
-            ObjectProvider<MeterRegistry> meterRegistries,
-            ObjectProvider<NamedLockRegistry> locks,
-            NameTags tags,
-            LockCatalog catalog) {
-        return () -> locks.ifUnique(registry -> {
-            List<DeclaredLock> declared =
-                    catalog.entries().stream().map(LockCatalog.Entry::lock).toList();
-            declared.forEach(lock -> tags.declare(lock.label()));
-            Engine engine = Engines.find(registry);
-            if (engine == null) {
-                return;
-            }
-            for (MeterRegistry target : MeterTargets.of(meterRegistries)) {
-                LockMeters meters = new LockMeters(target, tags, engine);
-                declared.forEach(lock -> meters.declare(lock.label(), lock.mode()));
-                engine.addListener(meters);
-            }
-        });
+            ConfigurableListableBeanFactory beans, NameTags tags, MethodCatalog catalog) {
+        return () -> {
+            catalog.forEach((bean, declared) -> tags.declare(declared.label()));
+            Engines.adminOf(beans).ifPresent(admin -> {
+                NamedLockRegistry registry = beans.getBean(NamedLockRegistry.class);
+                for (MeterRegistry target : MeterTargets.of(beans.getBeanProvider(MeterRegistry.class))) {
+                    LockMeters locks = new LockMeters(target, tags, admin);
+                    catalog.all(DeclaredLock.class).forEach(lock -> locks.declare(lock.label(), lock.mode()));
+                    admin.addLockListener(locks);
+                    RoundMeters rounds = new RoundMeters(target, tags);
+                    for (DeclaredRound round : catalog.all(DeclaredRound.class)) {
+                        String label = round.label();
+                        rounds.declare(label, round.options(beans).apply(registry.round("any"))::period);
+                        // The start-up does not wait for the store. If that is down, the first call brings the time.
+                        var unused = CompletableFuture.runAsync(() -> admin.rounds(label, "", 1).stream()
+                                .filter(last -> last.name().equals(label))
+                                .forEach(last -> rounds.succeeded(label, last.lastSuccess())));
+                    }
+                    admin.addRoundListener(rounds);
+                    registry.documents().addListener(new DocumentMeters(target));
+                }
+            });
+        };
     }
 }

@@ -16,14 +16,19 @@ import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.Environment;
 
-/** Provides a {@link NamedLockRegistry} unless the application has its own, and makes {@code @NamedLock} work with it. */
+/** Provides a {@link NamedLockRegistry} unless the application has its own, and makes the annotations work with it. */
 @AutoConfiguration(
         after = AopAutoConfiguration.class,
         afterName = "org.springframework.boot.transaction.autoconfigure.TransactionAutoConfiguration")
 @EnableConfigurationProperties(NamedLocksProperties.class)
-@Import({AdviceConfiguration.class, AnalysisConfiguration.class, MetersConfiguration.class})
+@Import({AdviceConfiguration.class, MetersConfiguration.class})
 public final class NamedLocksAutoConfiguration {
     NamedLocksAutoConfiguration() {}
+
+    @Bean
+    LeaderEvents leaderEvents(ObjectProvider<RegistryLifecycle> closers, ConfigurableApplicationContext context) {
+        return new LeaderEvents(context, closers.stream().findAny().isPresent());
+    }
 
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnMissingBean(NamedLockRegistry.class)

@@ -1,7 +1,7 @@
 package io.namedlocks.spring.autoconfigure;
 
 import io.namedlocks.spring.NamedLocksProperties;
-import io.namedlocks.spring.internal.declared.LockCatalog;
+import io.namedlocks.spring.internal.declared.MethodCatalog;
 import io.namedlocks.spring.internal.observe.DeclaredLockChecks;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ListableBeanFactory;
@@ -11,7 +11,7 @@ import org.springframework.context.annotation.Bean;
 
 /** The pre-launch checks, the slow-hold log and the observations of contended waits. None needs Actuator. */
 @AutoConfiguration(after = NamedLocksAutoConfiguration.class)
-@ConditionalOnBean(LockCatalog.class)
+@ConditionalOnBean(MethodCatalog.class)
 public final class NamedLocksWatchAutoConfiguration {
     NamedLocksWatchAutoConfiguration() {}
 

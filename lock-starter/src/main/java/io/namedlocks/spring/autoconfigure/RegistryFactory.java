@@ -4,7 +4,6 @@ import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.spi.LockNames;
 import io.namedlocks.spring.NamedLocksProperties;
 import io.namedlocks.spring.NamedLocksProperties.Store;
-import io.namedlocks.spring.internal.declared.Engines;
 import io.namedlocks.store.LockStore;
 import io.namedlocks.store.StoreSetupException;
 import java.time.Duration;
@@ -50,7 +49,7 @@ final class RegistryFactory {
         }
         NamedLockRegistry registry = builder.store(store).build();
         LOG.info("Named locks use the " + storeName + " store, in namespace '" + properties.namespace() + "', as node "
-                + LockNames.quote(Engines.of(registry).nodeName()) + ".");
+                + LockNames.quote(registry.spi().admin().nodeName()) + ".");
         return registry;
     }
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.namedlocks.documents.DocumentLocks;
 import io.namedlocks.documents.LockUser;
 import io.namedlocks.internal.engine.Engine;
-import io.namedlocks.spring.internal.declared.Engines;
+import io.namedlocks.spi.LockAdmin;
 import io.namedlocks.spring.support.Apps;
 import io.namedlocks.spring.support.LockedApp;
 import java.util.UUID;
@@ -69,8 +69,12 @@ class DocumentTransactionTest extends LockedApp {
                         return saves();
                     },
                     Engine.DEFAULT_EXECUTOR);
-            Apps.eventually(
-                    () -> !Engines.of(locks).query("-document:" + id).pending().isEmpty());
+            Apps.eventually(() -> !locks.spi()
+                    .admin()
+                    .queues(LockAdmin.Kind.DOCUMENT, id, "", 1)
+                    .get(0)
+                    .pending()
+                    .isEmpty());
             return breaking;
         });
         assertThat(seenAfterBreak).succeedsWithin(Apps.PATIENCE).isEqualTo(1);

@@ -5,7 +5,6 @@ import io.lettuce.core.RedisURI;
 import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.internal.memory.MemoryServer;
 import io.namedlocks.internal.time.SystemScheduler;
-import io.namedlocks.spring.autoconfigure.LeadersAutoConfiguration;
 import io.namedlocks.spring.autoconfigure.NamedLocksAutoConfiguration;
 import io.namedlocks.spring.support.Apps;
 import io.namedlocks.store.LockStore;
@@ -19,7 +18,6 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.util.TestPropertyValues;
@@ -38,11 +36,11 @@ final class LeaderApps {
         static final RedisClient REDIS = RedisClient.create();
     }
 
-    @ImportAutoConfiguration({NamedLocksAutoConfiguration.class, LeadersAutoConfiguration.class})
+    @ImportAutoConfiguration({NamedLocksAutoConfiguration.class})
     static class Starter {}
 
     static ApplicationContextRunner runner(Class<?>... beans) {
-        return Apps.runner(beans).withConfiguration(AutoConfigurations.of(LeadersAutoConfiguration.class));
+        return Apps.runner(beans);
     }
 
     /** The address of each kind of store, with its server started. */

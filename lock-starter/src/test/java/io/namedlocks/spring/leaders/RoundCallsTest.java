@@ -13,8 +13,8 @@ import io.namedlocks.LockStoreException;
 import io.namedlocks.LockUnavailableException;
 import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.internal.DefaultRegistry;
+import io.namedlocks.spi.LockAdmin;
 import io.namedlocks.spring.LeaderRound;
-import io.namedlocks.spring.autoconfigure.LeadersAutoConfiguration;
 import io.namedlocks.spring.autoconfigure.NamedLocksAutoConfiguration;
 import io.namedlocks.test.LockCluster;
 import java.io.IOException;
@@ -68,7 +68,7 @@ class RoundCallsTest {
     JdbcTemplate jdbc;
 
     @Configuration(proxyBeanMethods = false)
-    @ImportAutoConfiguration({NamedLocksAutoConfiguration.class, LeadersAutoConfiguration.class})
+    @ImportAutoConfiguration({NamedLocksAutoConfiguration.class})
     @EnableAsync
     @EnableTransactionManagement
     @Import({Jobs.class, SimpleMeterRegistry.class})
@@ -168,7 +168,7 @@ class RoundCallsTest {
     }
 
     private boolean isRunning(String name) {
-        return !registry().engine().query("-round:" + name).held().isEmpty();
+        return !registry().admin().queues(LockAdmin.Kind.ROUND, name, "", 1).isEmpty();
     }
 
     private void lose(String name) {

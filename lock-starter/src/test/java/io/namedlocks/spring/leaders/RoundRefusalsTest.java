@@ -57,7 +57,7 @@ class RoundRefusalsTest {
     }
 
     static class NameWithExpression {
-        @LeaderRound(name = "job:#{#id}", period = "1m")
+        @LeaderRound(name = "job:#{#tenant}", period = "1m")
         public void job(long id) {}
     }
 
@@ -118,8 +118,8 @@ class RoundRefusalsTest {
                 Arguments.of(MissingProperty.class, "${absent}"),
                 Arguments.of(BadPeriod.class, "'soon' is not a positive duration"),
                 Arguments.of(EndlessPeriod.class, "a period must be from"),
-                Arguments.of(NoName.class, "its name is not valid"),
-                Arguments.of(NameWithExpression.class, "one fixed name"),
+                Arguments.of(NoName.class, "it has no name"),
+                Arguments.of(NameWithExpression.class, "#tenant, which is not a parameter"),
                 Arguments.of(SharedName.class, "its own name"),
                 Arguments.of(Private.class, "it is private"),
                 Arguments.of(Counting.class, "no value for a skipped round"),

@@ -2,7 +2,6 @@ package io.namedlocks.spring.selfcalls;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.namedlocks.spring.autoconfigure.LeadersAutoConfiguration;
 import io.namedlocks.spring.support.Apps;
 import io.namedlocks.store.StoreSetupException;
 import java.io.ByteArrayInputStream;
@@ -18,7 +17,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.beans.factory.config.BeanDefinition;
-import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.OverridingClassLoader;
@@ -132,7 +130,7 @@ class SelfInvocationTest {
     }
 
     private static ApplicationContextRunner withRounds(Class<?> bean) {
-        return Apps.runner(bean).withConfiguration(AutoConfigurations.of(LeadersAutoConfiguration.class));
+        return Apps.runner(bean);
     }
 
     private static String problemOf(ApplicationContextRunner runner) {

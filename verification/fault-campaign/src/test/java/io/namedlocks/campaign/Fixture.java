@@ -1,10 +1,7 @@
 package io.namedlocks.campaign;
 
 import io.namedlocks.NamedLockRegistry;
-import io.namedlocks.internal.DefaultRegistry;
-import io.namedlocks.internal.leaders.Round;
-import io.namedlocks.internal.leaders.Schedule;
-import io.namedlocks.internal.leaders.Timetable;
+import io.namedlocks.Round;
 import io.namedlocks.testservers.MariaDbServer;
 import io.namedlocks.testservers.PostgresServer;
 import io.namedlocks.testservers.Programs;
@@ -35,10 +32,10 @@ enum Fixture {
     /** A round whose instant is always {@link #ROUND}, and whose record lasts for a century. */
     static Round round(NamedLockRegistry locks) {
         Instant next = ROUND.plus(Duration.ofDays(45 * 365));
-        Timetable timetable = new Timetable(
-                InstantSource.fixed(ROUND).withZone(ZoneOffset.UTC),
-                time -> time.isBefore(ROUND) ? ROUND : time.isBefore(next) ? next : null);
-        return ((DefaultRegistry) locks).rounds().define("census", new Schedule(timetable, null), null);
+        return locks.round("census")
+                .at(
+                        InstantSource.fixed(ROUND).withZone(ZoneOffset.UTC),
+                        time -> time.isBefore(ROUND) ? ROUND : time.isBefore(next) ? next : null);
     }
 
     Path file() {

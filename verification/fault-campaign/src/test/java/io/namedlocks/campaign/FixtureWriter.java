@@ -89,7 +89,7 @@ final class FixtureWriter {
                         DocumentLockOptions.defaults().holders(LockHolder.user("zoë"), LockHolder.group("editors")));
         locks.documents()
                 .lock("contract:8", alice, DocumentLockOptions.defaults().expiresAfter(Duration.ofDays(36_500)));
-        var unusedRound = Fixture.round(locks).run(lock -> true);
+        var unusedRound = Fixture.round(locks).callIfDue(lock -> true);
         locks.request("draft:42").owner("writer").acquire().detach();
         var unusedWaiter = locks.request("draft:42").shared().owner("reader").acquireAsync();
         Leadership leadership = locks.elect("chief");

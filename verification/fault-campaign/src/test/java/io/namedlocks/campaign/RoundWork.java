@@ -1,12 +1,8 @@
 package io.namedlocks.campaign;
 
+import io.namedlocks.Round;
 import io.namedlocks.campaign.Event.Kind;
 import io.namedlocks.campaign.Event.Outcome;
-import io.namedlocks.internal.DefaultRegistry;
-import io.namedlocks.internal.leaders.Interval;
-import io.namedlocks.internal.leaders.Round;
-import io.namedlocks.internal.leaders.Schedule;
-import io.namedlocks.internal.leaders.Timetable;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -26,11 +22,10 @@ final class RoundWork {
     RoundWork(Workload work) {
         this.work = work;
         InstantSource standing = () -> scheduled;
-        var rounds = ((DefaultRegistry) work.locks).rounds();
-        Timetable timetable = new Timetable(
-                standing.withZone(ZoneOffset.UTC), time -> latest(time).plus(PERIOD));
-        cron = rounds.define("cron", new Schedule(timetable, null), null);
-        interval = rounds.define("interval", new Schedule(null, Interval.atMostEvery(PERIOD)), null);
+        cron = work.locks
+                .round("cron")
+                .at(standing.withZone(ZoneOffset.UTC), time -> latest(time).plus(PERIOD));
+        interval = work.locks.round("interval").every(PERIOD);
     }
 
     void offer() {
@@ -44,7 +39,7 @@ final class RoundWork {
         // A call reads, locks and claims, each within the time-out.
         History.Line line = work.history.begin(kind, name, 3 * Workload.TIMEOUT_MILLIS);
         try {
-            var unused = round.run(lock -> {
+            var unused = round.callIfDue(lock -> {
                 line.granted(kind == Kind.CRON_ROUND ? scheduled.toEpochMilli() : lock.token());
                 Use use = new Use(
                         work.history.begin(Kind.EXCLUSIVE, name, 0), work.resource, lock.token(), true, lock::isHeld);

@@ -15,7 +15,7 @@ enum Sabotage {
     /** Successive grants may share a token. */
     COARSE_TOKENS("cluster/ClusterQueue", "ticket.grant(entry.stamp())", "ticket.grant(entry.stamp() | 1023)"),
     /** The instant that ran last may run again. */
-    ROUND_REPEATS("leaders/Round", "instant <= last.instant()", "instant < last.instant()"),
+    ROUND_REPEATS("leaders/RoundCall", "instant <= last.instant()", "instant < last.instant()"),
     /** A time-out comes three times too late. */
     LATE_TIMEOUTS(
             "engine/Request",

@@ -9,8 +9,7 @@ import io.namedlocks.documents.DocumentLock;
 import io.namedlocks.documents.DocumentLocks;
 import io.namedlocks.documents.LockHolder;
 import io.namedlocks.documents.LockUser;
-import io.namedlocks.internal.DefaultRegistry;
-import io.namedlocks.internal.leaders.RoundInfo;
+import io.namedlocks.spi.RoundInfo;
 import java.io.IOException;
 import java.time.Duration;
 import org.junit.jupiter.api.parallel.Execution;
@@ -59,8 +58,8 @@ class StoredFormatsTest {
             documents.unlock("contract:7", LockUser.of("bob").inGroups("editors"));
             assertThat(documents.list("", 10).locks()).map(DocumentLock::id).containsExactly("contract:8");
 
-            assertThat(Fixture.round(locks).run(lock -> true).skipped()).isTrue();
-            assertThat(((DefaultRegistry) locks).rounds().page("", "", 10))
+            assertThat(Fixture.round(locks).callIfDue(lock -> true).skipped()).isTrue();
+            assertThat(locks.spi().admin().rounds("", "", 10))
                     .map(RoundInfo::scheduled)
                     .containsExactly(Fixture.ROUND);
         }

@@ -1,59 +1,96 @@
 package io.namedlocks.spring.internal.advice;
 
-import io.namedlocks.Attempt;
 import io.namedlocks.HeldLock;
-import io.namedlocks.internal.engine.Hold;
-import io.namedlocks.internal.engine.Request;
-import io.namedlocks.spring.internal.declared.DeclaredLock;
+import io.namedlocks.spi.Guard;
+import io.namedlocks.spi.LockScope;
+import io.namedlocks.spring.internal.declared.GuardedMethod;
 import io.namedlocks.spring.internal.declared.Returns;
-import io.namedlocks.spring.internal.tx.RunningBody;
+import io.namedlocks.spring.internal.tx.ThreadTransaction;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 
-/** Waits for the lock on the calling thread, and runs the method there. */
+/** Waits for the guards on the calling thread, and runs the method there. */
+@SuppressWarnings("NullAway") // it does not see that a body's result may be null
 final class BlockingCalls implements MethodInterceptor {
-    private final LockedMethod method;
-    private final boolean ifAvailable;
-    private final boolean awaitsFuture;
-    private final Class<?> resultType;
 
-    BlockingCalls(LockedMethod method) {
-        DeclaredLock declared = method.declared;
-        this.method = method;
-        this.ifAvailable = declared.ifAvailable();
+    private final BoundGuard[] guards;
+    private final GuardedMethod declared;
+    private final boolean awaitsFuture;
+    private final boolean returnsObject;
+
+    BlockingCalls(List<BoundGuard> guards) {
+        this.guards = guards.toArray(BoundGuard[]::new);
+        this.declared = guards.get(0).declared;
         this.awaitsFuture = declared.returns() == Returns.AWAITED_FUTURE;
-        this.resultType = (awaitsFuture ? declared.returnType().getGeneric() : declared.returnType()).toClass();
+        this.returnsObject = declared.resultType() == Object.class;
     }
 
     @Override
-    @SuppressWarnings("NullAway") // it does not see that a body's result may be null
     public @Nullable Object invoke(MethodInvocation call) throws Throwable {
-        Request request = method.requestFor(call);
-        if (request == null) {
-            return call.proceed();
-        } else if (!ifAvailable) {
-            return request.call(lock -> run(call, lock));
+        Runnable resume = guards[0].suspendsCaller ? ThreadTransaction.setAside() : null;
+        try {
+            Object result = run(call, 0, null);
+            return awaitsFuture ? CompletableFuture.completedFuture(result) : result;
+        } catch (ExecutionException failure) {
+            if (awaitsFuture && failure.getCause() != null) {
+                return CompletableFuture.failedFuture(failure.getCause());
+            }
+            throw failure;
+        } finally {
+            if (resume != null) {
+                resume.run();
+            }
         }
-        Attempt<@Nullable Object> attempt = request.callIfAvailable(lock -> run(call, lock));
-        if (!attempt.skipped()) {
-            return attempt.value();
-        }
-        Object skipped = method.skipped(resultType, request);
-        return awaitsFuture ? CompletableFuture.completedFuture(skipped) : skipped;
     }
 
-    private @Nullable Object run(MethodInvocation call, HeldLock lock) throws Throwable {
-        Object result = method.transactionName == null
-                ? call.proceed()
-                : RunningBody.run((Hold) lock, method.transactionName, call::proceed);
-        if (awaitsFuture) {
-            Proceeding.await((Future<?>) result);
-        } else if (resultType == Object.class) {
-            Proceeding.checkFinished(method.declared, result);
+    private @Nullable Object run(MethodInvocation call, int depth, @Nullable HeldLock lock) throws Throwable {
+        if (depth == guards.length) {
+            return lock == null && !awaitsFuture ? call.proceed() : finish(call.proceed(), lock);
+        }
+        Guard guard = guards[depth].guardFor(call);
+        return guard == null
+                ? run(call, depth + 1, lock)
+                : guards[depth].resultOf(guard.call(inner -> run(call, depth + 1, inner)), guard);
+    }
+
+    private @Nullable Object finish(@Nullable Object result, @Nullable HeldLock lock) throws ExecutionException {
+        if (awaitsFuture && result instanceof Future<?> future) {
+            if (lock != null && !future.isDone()) {
+                LockScope.of(lock).workContinues();
+            }
+            return await(future);
+        } else if (returnsObject
+                && result != null
+                && Returns.isLazy(result.getClass())
+                && !(result instanceof Future<?> future && future.isDone())) {
+            throw new IllegalStateException(
+                    declared.owner() + " returned a " + result.getClass().getName()
+                            + ", whose work would go on without the lock. Declare the return type as CompletionStage, Mono or"
+                            + " Flux, or return a finished result.");
         }
         return result;
+    }
+
+    /** An interrupt does not stop the future's work, so it must not end the hold. */
+    private static @Nullable Object await(Future<?> future) throws ExecutionException {
+        boolean interrupted = false;
+        try {
+            while (true) {
+                try {
+                    return future.get();
+                } catch (InterruptedException e) {
+                    interrupted = true;
+                }
+            }
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
     }
 }

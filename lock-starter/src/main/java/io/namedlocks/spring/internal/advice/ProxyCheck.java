@@ -2,9 +2,8 @@ package io.namedlocks.spring.internal.advice;
 
 import io.namedlocks.spi.LockNames;
 import io.namedlocks.spring.internal.declared.GuardedMethod;
-import io.namedlocks.spring.internal.declared.MethodCatalog;
 import io.namedlocks.spring.internal.declared.Returns;
-import io.namedlocks.spring.internal.tx.TransactionalMethods;
+import io.namedlocks.spring.internal.declared.TransactionalMethods;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -13,24 +12,12 @@ import org.springframework.aop.framework.Advised;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.aop.target.SingletonTargetSource;
-import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 
 /** Makes sure that a finished bean's calls do reach the lock. */
-public final class ProxyCheck {
+final class ProxyCheck {
     private ProxyCheck() {}
 
-    /** Checks each singleton that Spring had the chance to give the advisor. */
-    public static <D extends GuardedMethod> void verifyAll(
-            MethodCatalog<D> catalog, ConfigurableListableBeanFactory beans, Class<? extends Advisor> ours) {
-        catalog.forEach((name, declared) -> {
-            if (catalog.wasInitialized(name) && beans.containsSingleton(name)) {
-                verify(name, beans.getBean(name), declared, catalog.isTransactional(declared), ours);
-            }
-        });
-    }
-
-    private static void verify(
-            String name, Object bean, GuardedMethod lock, boolean transactional, Class<? extends Advisor> ours) {
+    static void verify(String name, Object bean, GuardedMethod lock, boolean transactional) {
         List<Advisor> advisors = new ArrayList<>();
         for (Object layer = bean; layer instanceof Advised proxy; layer = AopProxyUtils.getSingletonTarget(layer)) {
             if (proxy.getTargetSource() instanceof SingletonTargetSource) {
@@ -42,7 +29,7 @@ public final class ProxyCheck {
         if (advisors.isEmpty() && !lock.beanType().isInstance(bean)) {
             return; // Another library has wrapped the bean, and what is inside can't be seen.
         }
-        if (advisors.stream().noneMatch(ours::isInstance)) {
+        if (advisors.stream().noneMatch(LockAdvisor.class::isInstance)) {
             throw lock.refuse(
                     "the bean " + LockNames.quote(name)
                             + " was not proxied. That happens to an @Aspect, an advisor,"
@@ -57,7 +44,7 @@ public final class ProxyCheck {
         if (lock.returns() == Returns.STAGE
                 && transactional
                 && advisors.stream()
-                        .takeWhile(advisor -> !ours.isInstance(advisor))
+                        .takeWhile(advisor -> !(advisor instanceof LockAdvisor))
                         .anyMatch(advisor -> TransactionalMethods.isTransactionAdvice(advisor))) {
             throw lock.refuse(
                     "the transaction advice is ordered outside the lock, so it would begin on the caller's thread, and"

@@ -1,13 +1,12 @@
 package io.namedlocks.spring.internal.advice;
 
 import io.namedlocks.Attempt;
-import io.namedlocks.LockBody;
-import io.namedlocks.internal.engine.Hold;
-import io.namedlocks.internal.engine.Request;
-import io.namedlocks.spring.internal.tx.RunningBody;
+import io.namedlocks.spi.Guard;
+import io.namedlocks.spi.LockScope;
+import io.namedlocks.spi.Transactions;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
@@ -15,64 +14,87 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.task.TaskDecorator;
 import org.springframework.core.task.support.CompositeTaskDecorator;
 
-/** Calls a {@code CompletionStage} method on the registry's executor once it has the lock, and holds it to the stage's end. */
+/** Calls a {@code CompletionStage} method on the registry's executor once it has its guards, and keeps them to the stage's end. */
 final class StageCalls implements MethodInterceptor {
-    private final LockedMethod method;
+
+    private final List<BoundGuard> guards;
     private final TaskDecorator decorator;
-    private final Class<?> resultType;
 
     /** The decorators carry the caller's context, such as its trace, to the thread that runs the method. */
-    StageCalls(LockedMethod method, List<TaskDecorator> decorators) {
-        this.method = method;
+    StageCalls(List<BoundGuard> guards, List<TaskDecorator> decorators) {
+        this.guards = guards;
         this.decorator = new CompositeTaskDecorator(decorators);
-        this.resultType = method.declared.returnType().getGeneric().toClass();
     }
 
     @Override
-    public @Nullable Object invoke(MethodInvocation call) throws Throwable {
-        Request request;
-        try {
-            request = method.requestFor(call);
-        } catch (RuntimeException badName) {
-            return CompletableFuture.failedFuture(badName);
-        }
-        if (request == null) {
-            return call.proceed();
-        }
-        LockBody<CompletionStage<@Nullable Object>, RuntimeException> body = bodyOf(call);
-        if (!method.declared.ifAvailable()) {
-            return request.callAsync(body);
-        }
-        CompletableFuture<Attempt<@Nullable Object>> attempt = request.callIfAvailableAsync(body);
-        CompletableFuture<@Nullable Object> result =
-                attempt.thenApply(outcome -> outcome.skipped() ? method.skipped(resultType, request) : outcome.value());
-        var unused = result.whenComplete((value, failure) -> attempt.cancel(false));
-        return result;
-    }
-
-    private LockBody<CompletionStage<@Nullable Object>, RuntimeException> bodyOf(MethodInvocation call) {
-        CompletableFuture<Hold> granted = new CompletableFuture<>();
-        CompletableFuture<CompletionStage<@Nullable Object>> returned = new CompletableFuture<>();
-        Runnable task = decorator.decorate(() -> {
-            try {
-                returned.complete(start(call, granted.join()));
-            } catch (Throwable failure) {
-                returned.completeExceptionally(failure);
+    public Object invoke(MethodInvocation invocation) {
+        Call call = new Call(invocation);
+        call.run(0, null).whenComplete((value, failure) -> {
+            if (failure == null) {
+                call.result.complete(value);
+            } else {
+                call.result.completeExceptionally(
+                        failure instanceof CompletionException && failure.getCause() != null
+                                ? failure.getCause()
+                                : failure);
             }
         });
-        return lock -> {
-            granted.complete((Hold) lock);
-            task.run();
-            if (!returned.isDone()) {
-                throw new IllegalStateException("A TaskDecorator did not run " + method.declared.owner());
-            }
-            return returned.thenCompose(stage -> stage);
-        };
+        return call.result;
     }
 
-    @SuppressWarnings("unchecked") // the result is only passed on
-    private CompletionStage<@Nullable Object> start(MethodInvocation call, Hold hold) throws Throwable {
-        return (CompletionStage<@Nullable Object>)
-                Objects.requireNonNull(RunningBody.run(hold, method.transactionName, () -> method.startWork(call)));
+    private final class Call {
+
+        final CompletableFuture<@Nullable Object> result = new CompletableFuture<>();
+        private final MethodInvocation invocation;
+        private final Runnable decorated;
+        private @Nullable CompletionStage<@Nullable Object> returned;
+
+        Call(MethodInvocation invocation) {
+            this.invocation = invocation;
+            this.decorated = decorator.decorate(this::callMethod);
+        }
+
+        CompletionStage<@Nullable Object> run(int depth, @Nullable LockScope scope) {
+            if (depth == guards.size()) {
+                return start(scope);
+            }
+            BoundGuard bound = guards.get(depth);
+            Guard guard;
+            try {
+                guard = bound.guardFor(invocation);
+            } catch (RuntimeException badName) {
+                return CompletableFuture.failedFuture(badName);
+            }
+            if (guard == null) {
+                return run(depth + 1, scope);
+            }
+            CompletableFuture<Attempt<@Nullable Object>> attempt = guard.callAsync(
+                    new Guard.Caller(scope, Transactions.NONE, scope != null),
+                    lock -> run(depth + 1, LockScope.of(lock)));
+            var unused = result.whenComplete((value, failure) -> attempt.cancel(false));
+            return attempt.thenApply(outcome -> bound.resultOf(outcome, guard));
+        }
+
+        private CompletionStage<@Nullable Object> start(@Nullable LockScope scope) {
+            decorated.run();
+            if (returned == null) {
+                throw new IllegalStateException(
+                        "A TaskDecorator did not run " + guards.get(0).declared.owner());
+            }
+            CompletableFuture<@Nullable Object> work = returned.toCompletableFuture();
+            if (scope != null && !work.isDone()) {
+                scope.workContinues();
+            }
+            return work;
+        }
+
+        @SuppressWarnings("unchecked") // the result is only passed on
+        private void callMethod() {
+            try {
+                returned = (CompletionStage<@Nullable Object>) guards.get(0).startWork(invocation);
+            } catch (Throwable failure) {
+                returned = CompletableFuture.failedFuture(failure);
+            }
+        }
     }
 }

@@ -1,6 +1,6 @@
 package io.namedlocks.spring.internal.aot;
 
-import io.namedlocks.spring.internal.declared.LockCatalog;
+import io.namedlocks.spring.internal.declared.MethodCatalog;
 import io.namedlocks.spring.internal.selfcalls.SelfInvocationCheck;
 import org.springframework.beans.factory.aot.BeanFactoryInitializationAotContribution;
 import org.springframework.beans.factory.aot.BeanFactoryInitializationAotProcessor;
@@ -11,10 +11,8 @@ final class DeclaredLocksAotProcessor implements BeanFactoryInitializationAotPro
     @Override
     public BeanFactoryInitializationAotContribution processAheadOfTime(ConfigurableListableBeanFactory beans) {
         beans.getBeanProvider(SelfInvocationCheck.class).ifAvailable(SelfInvocationCheck::afterSingletonsInstantiated);
-        return (context, code) -> beans.getBeanProvider(LockCatalog.class)
-                .ifAvailable(catalog -> catalog.entries()
-                        .forEach(entry -> new ExpressionHints(
-                                        entry.lock(), context.getRuntimeHints().reflection())
-                                .register(beans)));
+        return (context, code) -> beans.getBeanProvider(MethodCatalog.class)
+                .ifAvailable(catalog -> catalog.forEach((bean, declared) ->
+                        new ExpressionHints(declared, context.getRuntimeHints().reflection()).register(beans)));
     }
 }

@@ -1,6 +1,6 @@
 package io.namedlocks.spring.internal.aot;
 
-import io.namedlocks.spring.internal.declared.DeclaredLock;
+import io.namedlocks.spring.internal.declared.GuardedMethod;
 import io.namedlocks.spring.internal.declared.NameTemplate;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
@@ -28,13 +28,13 @@ final class ExpressionHints {
     private static final Pattern BEAN = Pattern.compile("@'?([\\w-]+)");
     private static final Pattern TYPE = Pattern.compile("(?:T\\(|new )\\s*([\\w.$]+)");
 
-    private final DeclaredLock lock;
+    private final GuardedMethod lock;
     private final ReflectionHints hints;
     private final String expressions;
     private final Set<String> members;
     private final Set<String> seen = new HashSet<>();
 
-    ExpressionHints(DeclaredLock lock, ReflectionHints hints) {
+    ExpressionHints(GuardedMethod lock, ReflectionHints hints) {
         this.lock = lock;
         this.hints = hints;
         this.expressions = lock.templates().stream()

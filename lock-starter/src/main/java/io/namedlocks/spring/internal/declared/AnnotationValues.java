@@ -14,22 +14,23 @@ import org.springframework.scheduling.config.TaskManagementConfigUtils;
 import org.springframework.util.Assert;
 
 /** Reads an annotation's attributes as the application means them. A bad one is a {@link StoreSetupException}. */
-public final class AnnotationValues {
+final class AnnotationValues {
     private final ConfigurableBeanFactory beans;
     private final Environment environment;
 
-    public AnnotationValues(ConfigurableBeanFactory beans, Environment environment) {
+    AnnotationValues(ConfigurableBeanFactory beans, Environment environment) {
         this.beans = beans;
         this.environment = environment;
     }
 
-    public boolean isAsync(Method method, Class<?> beanType) {
+    boolean isAsync(Method method, Class<?> beanType) {
         return (AnnotatedElementUtils.hasAnnotation(method, Async.class)
                         || AnnotatedElementUtils.hasAnnotation(beanType, Async.class))
                 && beans.containsLocalBean(TaskManagementConfigUtils.ASYNC_ANNOTATION_PROCESSOR_BEAN_NAME);
     }
 
-    public @Nullable Duration duration(String option, String written) {
+    @Nullable
+    Duration duration(String option, String written) {
         String text = resolve(option, written).strip();
         if (text.isEmpty()) {
             return null;
@@ -49,7 +50,7 @@ public final class AnnotationValues {
         }
     }
 
-    public String resolve(String option, String text) {
+    String resolve(String option, String text) {
         try {
             return environment.resolveRequiredPlaceholders(text);
         } catch (IllegalArgumentException failure) {

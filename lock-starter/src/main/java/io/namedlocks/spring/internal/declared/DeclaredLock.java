@@ -1,12 +1,12 @@
 package io.namedlocks.spring.internal.declared;
 
 import io.namedlocks.LockMode;
+import io.namedlocks.LockRequest;
 import io.namedlocks.spring.NamedLock;
 import java.lang.reflect.Method;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,9 +39,13 @@ public record DeclaredLock(
         return NamedLock.class;
     }
 
-    /** The request's label, and so the meters' name tag: the templates, with commas between them. */
-    public String label() {
-        return templates.stream().map(NameTemplate::text).collect(Collectors.joining(","));
+    /** Sets a request's options. */
+    public LockRequest configure(LockRequest plain) {
+        LockRequest request = plain.mode(mode()).label(label()).owner(owner()).interruptOnLoss(interruptOnLoss);
+        if (timeout != null) {
+            request = timeout.equals(FOREVER) ? request.waitForever() : request.timeout(timeout);
+        }
+        return maxHold == null ? request : request.maxHold(maxHold);
     }
 
     /** Shared if every name is. */

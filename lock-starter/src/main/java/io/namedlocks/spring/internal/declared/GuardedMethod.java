@@ -5,6 +5,7 @@ import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Collectors;
 import org.springframework.core.ResolvableType;
 import org.springframework.util.ClassUtils;
@@ -23,6 +24,19 @@ public interface GuardedMethod {
     boolean onType();
 
     Returns returns();
+
+    /** One for each annotation. */
+    List<NameTemplate> templates();
+
+    /** The request's label, and so the meters' name tag: the templates, with commas between them. */
+    default String label() {
+        return templates().stream().map(NameTemplate::text).collect(Collectors.joining(","));
+    }
+
+    /** The type of the result, which may come later in a future. */
+    default Class<?> resultType() {
+        return (returns() == Returns.VALUE ? returnType() : returnType().getGeneric()).toClass();
+    }
 
     /** The owner that queries and messages show, such as {@code DraftService.updateDraft}. */
     default String owner() {

@@ -1,20 +1,20 @@
 package io.namedlocks.spring.internal.declared;
 
-import io.namedlocks.spring.internal.tx.TransactionalMethods;
-import java.lang.annotation.Annotation;
+import io.namedlocks.spring.LeaderRound;
+import io.namedlocks.spring.NamedLock;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.scope.ScopedObject;
 import org.springframework.aop.scope.ScopedProxyUtils;
@@ -24,6 +24,8 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.config.SmartInstantiationAwareBeanPostProcessor;
 import org.springframework.core.PriorityOrdered;
 import org.springframework.core.annotation.AnnotationUtils;
+import org.springframework.core.annotation.MergedAnnotation;
+import org.springframework.core.env.Environment;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
@@ -31,31 +33,34 @@ import org.springframework.util.ReflectionUtils;
  * The methods of the application's beans that have one of our annotations. It reads each bean before any proxy is made of
  * it, and the definitions of lazy and prototype beans at start-up, so that a bad declaration stops the application and not
  * a later call.
- *
- * @param <D> what is declared of a method
  */
-public abstract class MethodCatalog<D extends GuardedMethod>
+public final class MethodCatalog
         implements SmartInstantiationAwareBeanPostProcessor, PriorityOrdered, SmartInitializingSingleton {
     private final ConfigurableListableBeanFactory beans;
-    private final Class<? extends Annotation> annotation;
-    private final Function<Class<?>, Function<Method, @Nullable D>> readers;
-    private final Map<Class<?>, Map<Method, D>> byType = new ConcurrentHashMap<>();
+    private final LockReader locks;
+    private final RoundReader rounds;
+    private final Map<Class<?>, Map<Method, List<GuardedMethod>>> byType = new ConcurrentHashMap<>();
 
     /** The beans with declarations that went through initialization, which mocks and ready-made singletons do not. */
     private final Map<String, Class<?>> initialized = new ConcurrentHashMap<>();
 
-    /** For each bean class, {@code readers} gives what reads its methods, to null where they declare nothing. */
-    protected MethodCatalog(
-            ConfigurableListableBeanFactory beans,
-            Class<? extends Annotation> annotation,
-            Function<Class<?>, Function<Method, @Nullable D>> readers) {
+    public MethodCatalog(ConfigurableListableBeanFactory beans, Environment environment) {
+        AnnotationValues values = new AnnotationValues(beans, environment);
+        TemplateParser parser = new TemplateParser(beans);
         this.beans = beans;
-        this.annotation = annotation;
-        this.readers = readers;
+        this.locks = new LockReader(values, parser);
+        this.rounds = new RoundReader(values, parser);
+    }
+
+    /** Every declaration of one kind, in the order of {@link #forEach}. */
+    public <D extends GuardedMethod> List<D> all(Class<D> kind) {
+        List<GuardedMethod> all = new ArrayList<>();
+        forEach((bean, declared) -> all.add(declared));
+        return all.stream().filter(kind::isInstance).map(kind::cast).toList();
     }
 
     /** Visits every declaration, by bean and method name. Call it once the singletons are made; it looks at every bean. */
-    public void forEach(BiConsumer<String, D> action) {
+    public void forEach(BiConsumer<String, GuardedMethod> action) {
         Map<String, Class<?>> types = new TreeMap<>(initialized);
         for (String name : beans.getBeanDefinitionNames()) {
             if (!types.containsKey(name)
@@ -73,17 +78,17 @@ public abstract class MethodCatalog<D extends GuardedMethod>
     }
 
     /** The declarations of a bean class. */
-    public Collection<D> declaredBy(Class<?> type) {
-        return byMethod(type).values();
+    public List<GuardedMethod> declaredBy(Class<?> type) {
+        return byMethod(type).values().stream().flatMap(List::stream).toList();
     }
 
-    /** The declaration of a method, which may be an interface's or a bridge, on a bean class. */
-    public @Nullable D find(Method method, Class<?> type) {
-        Map<Method, D> all = byMethod(type);
-        return all.isEmpty() ? null : all.get(AopUtils.getMostSpecificMethod(method, type));
+    /** The declarations of a method, which may be an interface's or a bridge, on a bean class: its round, then its lock. */
+    public List<GuardedMethod> find(Method method, Class<?> type) {
+        Map<Method, List<GuardedMethod>> all = byMethod(type);
+        return all.isEmpty() ? List.of() : all.getOrDefault(AopUtils.getMostSpecificMethod(method, type), List.of());
     }
 
-    public boolean isTransactional(D declared) {
+    public boolean isTransactional(GuardedMethod declared) {
         return OptionalLibraries.TRANSACTIONS
                 && TransactionalMethods.includes(beans, declared.method(), declared.beanType());
     }
@@ -93,23 +98,23 @@ public abstract class MethodCatalog<D extends GuardedMethod>
         return initialized.containsKey(bean);
     }
 
-    private Map<Method, D> byMethod(Class<?> type) {
+    private Map<Method, List<GuardedMethod>> byMethod(Class<?> type) {
         return byType.computeIfAbsent(ClassUtils.getUserClass(type), this::read);
     }
 
-    private Map<Method, D> read(Class<?> type) {
-        if (!AnnotationUtils.isCandidateClass(type, annotation)) {
+    private Map<Method, List<GuardedMethod>> read(Class<?> type) {
+        if (!AnnotationUtils.isCandidateClass(type, List.of(NamedLock.class, LeaderRound.class))) {
             return Map.of();
         }
-        Function<Method, @Nullable D> reader = readers.apply(type);
-        Map<Method, D> found = new HashMap<>();
-        methodsOf(type).stream()
-                .distinct()
+        List<MergedAnnotation<NamedLock>> onTypes = LockAnnotations.onTypes(type);
+        return methodsOf(type).stream()
                 .map(declared -> AopUtils.getMostSpecificMethod(declared, type))
                 .distinct()
                 .filter(method -> !KotlinOverloads.isGenerated(method))
-                .forEach(method -> found.computeIfAbsent(method, reader));
-        return Map.copyOf(found);
+                .flatMap(method -> Stream.<@Nullable GuardedMethod>of(
+                        rounds.read(method, type), locks.read(method, type, onTypes)))
+                .filter(Objects::nonNull)
+                .collect(Collectors.groupingBy(GuardedMethod::method));
     }
 
     private static List<Method> methodsOf(Class<?> type) {
@@ -134,7 +139,7 @@ public abstract class MethodCatalog<D extends GuardedMethod>
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
-        Collection<D> all = bean instanceof ScopedObject ? List.of() : declaredBy(bean.getClass());
+        List<GuardedMethod> all = bean instanceof ScopedObject ? List.of() : declaredBy(bean.getClass());
         if (!all.isEmpty() && beans.containsBeanDefinition(name)) {
             all.forEach(each -> Interception.checkNotCallback(each, beans.getBeanDefinition(name)));
             initialized.put(name, bean.getClass());

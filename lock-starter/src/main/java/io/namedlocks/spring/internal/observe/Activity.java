@@ -1,7 +1,7 @@
 package io.namedlocks.spring.internal.observe;
 
-import io.namedlocks.internal.engine.Engine;
-import io.namedlocks.internal.engine.Hold;
+import io.namedlocks.spi.ActiveRequest;
+import io.namedlocks.spi.LockAdmin;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,24 +25,24 @@ final class Activity {
 
     private record Census(Map<String, Count> byTag, long takenAt) {}
 
-    private final Engine engine;
+    private final LockAdmin admin;
     private final NameTags tags;
     private volatile @Nullable Census shared;
 
-    Activity(Engine engine, NameTags tags) {
-        this.engine = engine;
+    Activity(LockAdmin admin, NameTags tags) {
+        this.admin = admin;
         this.tags = tags;
     }
 
     Count of(String tag) {
         Census census = shared;
         if (census == null || System.nanoTime() - census.takenAt() > SHARED_FOR) {
-            List<Hold> holds = engine.activity();
+            List<ActiveRequest> holds = admin.activity();
             Map<String, Count> byTag = new HashMap<>();
-            for (Hold hold : holds) {
+            for (ActiveRequest hold : holds) {
                 byTag.merge(
                         tags.of(hold),
-                        hold.isGranted() ? new Count(1, 0, hold.age()) : new Count(0, hold.isPending() ? 1 : 0, 0),
+                        hold.isHeld() ? new Count(1, 0, hold.ageNanos()) : new Count(0, hold.isWaiting() ? 1 : 0, 0),
                         Count::plus);
             }
             census = new Census(byTag, System.nanoTime());

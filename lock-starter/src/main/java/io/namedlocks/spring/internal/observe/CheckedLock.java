@@ -1,7 +1,6 @@
 package io.namedlocks.spring.internal.observe;
 
 import io.namedlocks.spring.internal.declared.DeclaredLock;
-import io.namedlocks.spring.internal.declared.LockCatalog;
 import io.namedlocks.spring.internal.declared.NameTemplate;
 import java.util.List;
 
@@ -19,15 +18,14 @@ public record CheckedLock(
         boolean transactional,
         Usage usage) {
     /** Also starts to record the method's usage. */
-    public static CheckedLock of(LockCatalog.Entry entry, Usages usages) {
-        DeclaredLock lock = entry.lock();
+    public static CheckedLock of(DeclaredLock lock, boolean transactional, Usages usages) {
         return new CheckedLock(
                 lock.beanType(),
                 lock.owner(),
                 lock.label(),
                 lock.templates().stream().map(NameTemplate::shape).toList(),
                 lock.maxHold() != null,
-                entry.transactional(),
+                transactional,
                 usages.of(lock.label(), lock.owner()));
     }
 }

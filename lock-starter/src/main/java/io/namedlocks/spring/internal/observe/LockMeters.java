@@ -2,26 +2,27 @@ package io.namedlocks.spring.internal.observe;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.namedlocks.LockListener;
+import io.namedlocks.LockListener.WaitOutcome;
 import io.namedlocks.LockLostException;
 import io.namedlocks.LockMode;
 import io.namedlocks.LockUse;
-import io.namedlocks.internal.engine.Engine;
+import io.namedlocks.spi.LockAdmin;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Records an engine's waits, holds and skips. A use costs one look-up by its tag; no meter is searched for. */
+/** Records a registry's waits, holds and skips. A use costs one look-up by its tag; no meter is searched for. */
 public final class LockMeters implements LockListener {
     private final Map<String, TagMeters> byTag = new ConcurrentHashMap<>();
     private final MeterRegistry registry;
     private final NameTags tags;
     private final Activity activity;
 
-    public LockMeters(MeterRegistry registry, NameTags tags, Engine engine) {
+    public LockMeters(MeterRegistry registry, NameTags tags, LockAdmin admin) {
         this.registry = registry;
         this.tags = tags;
-        this.activity = new Activity(engine, tags);
+        this.activity = new Activity(admin, tags);
     }
 
     /** Registers a label's meters, at zero, so that "never ran" differs from "not measured". */

@@ -3,15 +3,15 @@ package io.namedlocks.spring.internal.observe;
 import io.namedlocks.NamedLockException;
 import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.documents.DocumentLock;
-import io.namedlocks.internal.DefaultRegistry;
-import io.namedlocks.internal.leaders.RoundInfo;
-import io.namedlocks.internal.leaders.Rounds;
+import io.namedlocks.spi.LockAdmin;
+import io.namedlocks.spi.LockEngine;
 import io.namedlocks.spi.LockNames;
+import io.namedlocks.spi.RoundInfo;
 import io.namedlocks.spi.StoreStatus;
 import io.namedlocks.spring.checks.PreLaunchChecks;
 import io.namedlocks.spring.checks.PreLaunchReport;
-import io.namedlocks.spring.internal.declared.Engines;
 import java.security.Principal;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -61,12 +61,12 @@ public class NamedLocksEndpoint {
         Listings listings = listings(prefix, after, limit);
         Reader reader = new Reader();
         return new Overview(
-                registry().engine().nodeName(),
-                registry().storeStatus().map(StoreStatus::store).orElse("memory"),
-                reader.read(listings::locks),
+                admin().nodeName(),
+                admin().storeStatus().map(StoreStatus::store).orElse("memory"),
+                reader.read(() -> listings.queues(LockAdmin.Kind.LOCK)),
                 reader.read(listings::rounds),
-                reader.read(listings::running),
-                reader.read(listings::leaders),
+                reader.read(() -> listings.queues(LockAdmin.Kind.ROUND)),
+                reader.read(() -> listings.queues(LockAdmin.Kind.LEADER)),
                 reader.read(listings::documents),
                 checks.report());
     }
@@ -78,10 +78,10 @@ public class NamedLocksEndpoint {
         Listings listings = listings(prefix, after, limit);
         Reader reader = new Reader();
         return switch (part) {
-            case "locks" -> reader.read(listings::locks);
+            case "locks" -> reader.read(() -> listings.queues(LockAdmin.Kind.LOCK));
             case "rounds" -> reader.read(listings::rounds);
-            case "running" -> reader.read(listings::running);
-            case "leaders" -> reader.read(listings::leaders);
+            case "running" -> reader.read(() -> listings.queues(LockAdmin.Kind.ROUND));
+            case "leaders" -> reader.read(() -> listings.queues(LockAdmin.Kind.LEADER));
             case "documents" -> reader.read(listings::documents);
             case "checks" -> checks.report();
             default -> null;
@@ -97,9 +97,9 @@ public class NamedLocksEndpoint {
                 + (operator == null ? "an anonymous operator" : LockNames.quote(operator.getName()));
         try {
             boolean evicted = validated(() -> switch (part) {
-                case "locks" -> registry().evict(name, token);
-                case "leaders" -> registry().evictLeader(name, token);
-                case "running" -> registry().engine().table().evict(Rounds.LOCK_PREFIX + LockNames.check(name), token);
+                case "locks" -> admin().evict(LockAdmin.Kind.LOCK, name, token);
+                case "leaders" -> admin().evict(LockAdmin.Kind.LEADER, name, token);
+                case "running" -> admin().evict(LockAdmin.Kind.ROUND, name, token);
                 default -> throw new IllegalArgumentException("Only locks, running and leaders have holders to evict");
             });
             LOG.warn(request + (evicted ? ": done" : ": no holder has that token"));
@@ -111,16 +111,14 @@ public class NamedLocksEndpoint {
     }
 
     private Listings listings(@Nullable String prefix, @Nullable String after, @Nullable Integer limit) {
-        return new Listings(registry(), validated(() -> PageRequest.of(prefix, after, limit)));
+        return new Listings(locks, admin(), validated(() -> PageRequest.of(prefix, after, limit)));
     }
 
-    private DefaultRegistry registry() {
-        DefaultRegistry registry = Engines.registryOf(locks);
-        if (registry == null) {
-            throw new IllegalStateException(
-                    "The NamedLockRegistry bean is a " + locks.getClass().getName() + ", which can't be listed");
-        }
-        return registry;
+    private LockAdmin admin() {
+        return Optional.ofNullable(locks.spi())
+                .map(LockEngine::admin)
+                .orElseThrow(() -> new IllegalStateException(
+                        "The NamedLockRegistry bean is a " + locks.getClass().getName() + ", which can't be listed"));
     }
 
     private static <T> T validated(Supplier<T> work) {

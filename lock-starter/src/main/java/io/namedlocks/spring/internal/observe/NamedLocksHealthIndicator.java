@@ -1,9 +1,10 @@
 package io.namedlocks.spring.internal.observe;
 
 import io.namedlocks.NamedLockRegistry;
-import io.namedlocks.internal.DefaultRegistry;
+import io.namedlocks.spi.LockAdmin;
+import io.namedlocks.spi.LockEngine;
 import io.namedlocks.spi.StoreStatus;
-import io.namedlocks.spring.internal.declared.Engines;
+import java.util.Optional;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 
@@ -17,17 +18,18 @@ public final class NamedLocksHealthIndicator implements HealthIndicator {
 
     @Override
     public Health health() {
-        DefaultRegistry registry = Engines.registryOf(locks);
-        if (registry == null) {
+        LockAdmin admin =
+                Optional.ofNullable(locks.spi()).map(LockEngine::admin).orElse(null);
+        if (admin == null) {
             return Health.unknown()
                     .withDetail("registry", locks.getClass().getName())
                     .build();
         }
-        Health.Builder health = registry.storeStatus()
+        Health.Builder health = admin.storeStatus()
                 .map(NamedLocksHealthIndicator::of)
                 .orElseGet(() -> Health.up().withDetail("store", "memory"))
-                .withDetail("node", registry.engine().nodeName());
-        return (registry.engine().isClosed() ? health.outOfService() : health).build();
+                .withDetail("node", admin.nodeName());
+        return (admin.isClosed() ? health.outOfService() : health).build();
     }
 
     private static Health.Builder of(StoreStatus status) {

@@ -3,8 +3,8 @@ package io.namedlocks.spring.internal.observe;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import io.namedlocks.internal.engine.Engine;
-import io.namedlocks.internal.engine.Hold;
+import io.namedlocks.spi.ActiveRequest;
+import io.namedlocks.spi.LockAdmin;
 import io.namedlocks.spi.LockNames;
 import java.time.Duration;
 import java.util.Arrays;
@@ -29,14 +29,14 @@ public final class SlowHolds implements Runnable {
 
     private static final int LOGGED_AT_ONCE = 20;
 
-    private final Engine engine;
+    private final LockAdmin admin;
     private final long limit;
     private final Usages usages;
     private final ScheduledExecutorService timer;
-    private Set<Hold> reported = Set.of();
+    private Set<ActiveRequest> reported = Set.of();
 
-    public SlowHolds(Engine engine, Duration limit, Usages usages, ScheduledExecutorService timer) {
-        this.engine = engine;
+    public SlowHolds(LockAdmin admin, Duration limit, Usages usages, ScheduledExecutorService timer) {
+        this.admin = admin;
         this.limit = NANOSECONDS.convert(limit);
         this.usages = usages;
         this.timer = timer;
@@ -55,13 +55,13 @@ public final class SlowHolds implements Runnable {
 
     private long look() {
         long start = System.nanoTime();
-        var holds = engine.activity();
+        var holds = admin.activity();
         long leastPause = Math.max(MIN_PAUSE, Math.min(MAX_PAUSE, IDLE_FACTOR * (System.nanoTime() - start)));
         long untilNext = Math.min(limit, MAX_PAUSE);
-        Set<Hold> slow = new HashSet<>();
+        Set<ActiveRequest> slow = new HashSet<>();
         int fresh = 0;
-        for (Hold hold : holds) {
-            long age = hold.isGranted() ? hold.age() : 0;
+        for (ActiveRequest hold : holds) {
+            long age = hold.isHeld() ? hold.ageNanos() : 0;
             if (age <= limit) {
                 untilNext = Math.min(untilNext, limit - age);
                 continue;
@@ -79,14 +79,14 @@ public final class SlowHolds implements Runnable {
         return Math.max(leastPause, untilNext);
     }
 
-    private String describe(Hold hold, long age) {
+    private String describe(ActiveRequest hold, long age) {
         return "Slow hold: " + LockNames.quote(hold.owner()) + " has held lock " + LockNames.quote(hold.names())
                 + " for "
                 + LockNames.duration(age) + ", and named-locks.slow-hold is " + LockNames.duration(limit) + "; "
-                + engine.table().summary(hold.name()).waiting() + " waiting. " + whereIs(hold);
+                + hold.waiters() + " waiting. " + whereIs(hold);
     }
 
-    private static String whereIs(Hold hold) {
+    private static String whereIs(ActiveRequest hold) {
         Thread thread = hold.thread();
         if (thread == null) {
             return "It is an async hold or a detached handle, which has no thread.";

@@ -5,8 +5,8 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
 import io.namedlocks.LockListener;
+import io.namedlocks.LockListener.WaitOutcome;
 import io.namedlocks.LockUse;
-import io.namedlocks.internal.engine.Hold;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
@@ -65,7 +65,7 @@ public final class WaitObservations implements LockListener {
     }
 
     private boolean mayBeContended(LockUse use) {
-        return (sharedStore || use.contended()) && !((Hold) use).ifAvailable();
+        return (sharedStore || use.contended()) && !use.ifAvailable();
     }
 
     private void lookSoon() {

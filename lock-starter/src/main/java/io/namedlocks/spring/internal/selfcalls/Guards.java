@@ -13,24 +13,22 @@ import org.springframework.util.ClassUtils;
 
 /** The locks and rounds that a bean's methods declare, by their code. */
 final class Guards {
-    private final List<MethodCatalog<?>> catalogs;
+    private final MethodCatalog catalog;
     private final BeanCode code;
     private final Map<Body, List<GuardedMethod>> guards;
 
-    Guards(List<MethodCatalog<?>> catalogs, BeanCode code) {
-        this.catalogs = catalogs;
+    Guards(MethodCatalog catalog, BeanCode code) {
+        this.catalog = catalog;
         this.code = code;
         this.guards = declaredBy(code.type);
     }
 
     private Map<Body, List<GuardedMethod>> declaredBy(Class<?> type) {
         Map<Body, List<GuardedMethod>> found = new HashMap<>();
-        for (MethodCatalog<?> catalog : catalogs) {
-            for (GuardedMethod guard : catalog.declaredBy(type)) {
-                Body body = code.bodyOf(guard.method(), type);
-                if (body != null) {
-                    found.computeIfAbsent(body, unused -> new ArrayList<>()).add(guard);
-                }
+        for (GuardedMethod guard : catalog.declaredBy(type)) {
+            Body body = code.bodyOf(guard.method(), type);
+            if (body != null) {
+                found.computeIfAbsent(body, unused -> new ArrayList<>()).add(guard);
             }
         }
         return found;

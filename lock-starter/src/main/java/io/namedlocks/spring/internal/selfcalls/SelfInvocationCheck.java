@@ -4,7 +4,6 @@ import io.namedlocks.spring.AllowSelfInvocation;
 import io.namedlocks.spring.internal.declared.MethodCatalog;
 import io.namedlocks.store.StoreSetupException;
 import java.lang.reflect.Proxy;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -16,11 +15,11 @@ import org.springframework.util.ClassUtils;
  * such methods, once each, and of no others.
  */
 public final class SelfInvocationCheck implements BeanPostProcessor, SmartInitializingSingleton {
-    private final List<MethodCatalog<?>> catalogs;
+    private final MethodCatalog catalog;
     private final Set<Class<?>> passed = ConcurrentHashMap.newKeySet();
 
-    public SelfInvocationCheck(List<MethodCatalog<?>> catalogs) {
-        this.catalogs = catalogs;
+    public SelfInvocationCheck(MethodCatalog catalog) {
+        this.catalog = catalog;
     }
 
     /** Sees the real class of a bean whose definition gives only an interface. */
@@ -33,13 +32,13 @@ public final class SelfInvocationCheck implements BeanPostProcessor, SmartInitia
     /** Covers lazy and prototype beans. */
     @Override
     public void afterSingletonsInstantiated() {
-        catalogs.forEach(catalog -> catalog.forEach((bean, guarded) -> check(guarded.beanType())));
+        catalog.forEach((bean, guarded) -> check(guarded.beanType()));
     }
 
     /** Checks a bean class. Inside a JDK proxy, such as a repository, {@code this} is the proxy. */
     private void check(Class<?> beanClass) {
         Class<?> type = ClassUtils.getUserClass(beanClass);
-        if (catalogs.stream().allMatch(catalog -> catalog.declaredBy(type).isEmpty())
+        if (catalog.declaredBy(type).isEmpty()
                 || passed.contains(type)
                 || type.isInterface()
                 || Proxy.isProxyClass(type)
@@ -47,7 +46,7 @@ public final class SelfInvocationCheck implements BeanPostProcessor, SmartInitia
             return;
         }
         BeanCode code = new BeanCode(type);
-        Set<String> findings = new CallWalk(code, new Guards(catalogs, code)).run();
+        Set<String> findings = new CallWalk(code, new Guards(catalog, code)).run();
         if (!findings.isEmpty()) {
             throw new StoreSetupException(
                     type.getName()

@@ -1,13 +1,14 @@
 package io.namedlocks.spring.internal.tx;
 
 import io.namedlocks.NamedLockRegistry;
-import io.namedlocks.internal.engine.Engine;
-import io.namedlocks.internal.engine.Transactions;
-import io.namedlocks.spring.internal.declared.Engines;
+import io.namedlocks.spi.BlockingHooks;
+import io.namedlocks.spi.LockEngine;
+import io.namedlocks.spi.Transactions;
 import io.namedlocks.spring.internal.declared.OptionalLibraries;
 import java.util.ArrayList;
 import java.util.List;
-import org.hibernate.Transaction;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.core.PriorityOrdered;
@@ -16,17 +17,16 @@ import org.springframework.transaction.TransactionExecutionListener;
 import org.springframework.transaction.TransactionStatus;
 import org.springframework.transaction.support.AbstractPlatformTransactionManager;
 import org.springframework.transaction.support.DefaultTransactionStatus;
+import org.springframework.transaction.support.ResourceTransactionManager;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.transaction.support.TransactionSynchronizationUtils;
 
 /** Introduces every registry bean to Spring's transactions, and listens to every transaction manager bean. */
 public final class TransactionRules implements BeanPostProcessor, PriorityOrdered {
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
         if (bean instanceof NamedLockRegistry registry) {
-            Engine engine = Engines.find(registry);
-            if (engine != null) {
-                applyTo(engine);
-            }
+            Optional.ofNullable(registry.spi()).ifPresent(TransactionRules::applyTo);
         } else if (bean instanceof AbstractPlatformTransactionManager manager) {
             List<TransactionExecutionListener> listeners = new ArrayList<>(manager.getTransactionExecutionListeners());
             if (listeners.stream().noneMatch(Listener.class::isInstance)) {
@@ -38,8 +38,8 @@ public final class TransactionRules implements BeanPostProcessor, PriorityOrdere
     }
 
     /** Makes the engine follow Spring's transactions. Doing it twice is harmless. */
-    public static void applyTo(Engine engine) {
-        engine.useTransactions(new ThreadTransactions());
+    public static void applyTo(LockEngine engine) {
+        engine.setHooks(new Hooks());
     }
 
     @Override
@@ -51,10 +51,10 @@ public final class TransactionRules implements BeanPostProcessor, PriorityOrdere
         return OptionalLibraries.HIBERNATE ? HibernateSessions.refresherOfLoadedEntities() : () -> {};
     }
 
-    private static final class ThreadTransactions implements Transactions {
+    private static final class Hooks implements BlockingHooks {
         @Override
-        public @Nullable Transaction current() {
-            return LockedTransaction.current();
+        public Transactions transactions() {
+            return ThreadTransaction.all();
         }
 
         /** What an open transaction has read itself stays as it is: it may have acted on it, or have a snapshot. */
@@ -64,9 +64,9 @@ public final class TransactionRules implements BeanPostProcessor, PriorityOrdere
                 refresherOfLoadedEntities().run();
                 return;
             }
-            LockedTransaction open = LockedTransaction.current();
+            ThreadTransaction open = ThreadTransaction.current();
             if (open != null) {
-                open.refreshOlderReads();
+                open.refreshOlderReads.run();
             }
         }
     }
@@ -75,23 +75,29 @@ public final class TransactionRules implements BeanPostProcessor, PriorityOrdere
         @Override
         public void afterBegin(TransactionExecution transaction, @Nullable Throwable failure) {
             if (failure == null && ownsSynchronization(transaction)) {
-                LockedTransaction.begin(
-                        RunningBody.claim(transaction.getTransactionName()), refresherOfLoadedEntities());
+                Object key = manager instanceof ResourceTransactionManager own ? own.getResourceFactory() : null;
+                Object holder = key == null ? null : TransactionSynchronizationManager.getResource(key);
+                ThreadTransaction.begin(
+                        transaction.getTransactionName(),
+                        key == null || holder == null
+                                ? Map.of()
+                                : Map.of(TransactionSynchronizationUtils.unwrapResourceIfNecessary(key), holder),
+                        refresherOfLoadedEntities());
             }
         }
 
         /** Comes after every synchronization's {@code beforeCommit}, so it is the last chance to roll back. */
         @Override
         public void beforeCommit(TransactionExecution transaction) {
-            LockedTransaction locked = ownsSynchronization(transaction) ? LockedTransaction.current() : null;
+            ThreadTransaction locked = ownsSynchronization(transaction) ? ThreadTransaction.current() : null;
             if (locked == null) {
                 return;
             }
-            locked.checkLocks();
-            if (OptionalLibraries.HIBERNATE && locked.hasLocks()) {
+            locked.locks.beforeCommit();
+            if (OptionalLibraries.HIBERNATE && locked.locks.hasLocks()) {
                 // Left to the commit, the flush would come after the check, and it may wait long for row locks.
                 HibernateSessions.flush(manager, (TransactionStatus) transaction);
-                locked.checkLocks();
+                locked.locks.beforeCommit();
             }
         }
 

@@ -1,0 +1,53 @@
+package io.namedlocks.internal.engine;
+
+import io.namedlocks.Attempt;
+import io.namedlocks.LockBody;
+import io.namedlocks.spi.Guard;
+import io.namedlocks.spi.LockNames;
+import io.namedlocks.spi.PreparedRequest;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/** A framework's options for a lock. */
+record Prepared(Options options, boolean ifAvailable) implements PreparedRequest {
+    @Override
+    public Guard forName(String name) {
+        return new Call(new Request(options, List.of(LockNames.check(name))), ifAvailable);
+    }
+
+    @Override
+    public Guard forNames(Collection<String> names, Set<String> shared) {
+        Options all = shared.isEmpty() ? options : options.with(copy -> copy.sharedNames = shared);
+        return new Call(new Request(all, Request.ordered(names)), ifAvailable);
+    }
+
+    record Call(Request request, boolean ifAvailable) implements Guard {
+        @Override
+        public <T extends @Nullable Object, E extends Throwable> Attempt<T> call(LockBody<T, E> body) throws E {
+            return ifAvailable ? request.callIfAvailable(body) : Attempt.of(request.call(body));
+        }
+
+        @Override
+        public <T extends @Nullable Object> CompletableFuture<Attempt<T>> callAsync(
+                Caller caller, LockBody<? extends CompletionStage<T>, ?> body) {
+            return AsyncCall.call(request, ifAvailable, true, caller, body);
+        }
+
+        @Override
+        public List<String> names() {
+            return request.names;
+        }
+
+        @Override
+        public String skipReason() {
+            return "it could not have lock "
+                    + (names().size() == 1
+                            ? Messages.describe(request.options.engine, names().get(0))
+                            : LockNames.quote(names()));
+        }
+    }
+}

@@ -1,0 +1,32 @@
+package io.namedlocks.spi;
+
+import io.namedlocks.HeldLock;
+import io.namedlocks.internal.engine.ThreadHolds;
+import org.jspecify.annotations.Nullable;
+
+/** A body that runs under a lock: on one thread, or as async work on many. */
+public interface LockScope extends HeldLock {
+    /** The scope of the lock that a body was given. */
+    static LockScope of(HeldLock lock) {
+        return (LockScope) lock;
+    }
+
+    /** The async body of which this thread is running a step, or null. */
+    static @Nullable LockScope running() {
+        return ThreadHolds.runningStep();
+    }
+
+    /**
+     * Runs part of an async body on this thread. The lock is held until the step returns, even if the body's stage has
+     * completed, and transactions that begin in it commit only under the lock.
+     *
+     * @return false if the body is over, and the step was not run
+     */
+    boolean runStep(Runnable step);
+
+    /** Sets how a loss stops an async body, where it would interrupt a thread. It runs on the registry's executor. */
+    void onInterrupt(Runnable stop);
+
+    /** Says that work goes on after the body's own transaction, so that a loss fails the call after all. */
+    void workContinues();
+}

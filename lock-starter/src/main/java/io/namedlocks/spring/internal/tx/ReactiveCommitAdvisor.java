@@ -1,0 +1,42 @@
+package io.namedlocks.spring.internal.tx;
+
+import io.namedlocks.spring.internal.declared.TransactionalMethods;
+import java.lang.reflect.Method;
+import org.aopalliance.intercept.MethodInterceptor;
+import org.reactivestreams.Publisher;
+import org.springframework.aop.support.StaticMethodMatcherPointcutAdvisor;
+import org.springframework.beans.factory.ListableBeanFactory;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/**
+ * Tells each reactive {@code @Transactional} method's transaction which locks it runs under. A reactive transaction can be
+ * reached only from the pipeline inside it, so this advisor is the innermost: it has the transaction advisor's default
+ * order, and is registered after it.
+ */
+public final class ReactiveCommitAdvisor extends StaticMethodMatcherPointcutAdvisor {
+
+    private static final long serialVersionUID = 1;
+
+    private final transient ListableBeanFactory beans;
+
+    public ReactiveCommitAdvisor(ListableBeanFactory beans) {
+        this.beans = beans;
+        setAdvice((MethodInterceptor) call -> {
+            Object result = call.proceed();
+            if (result instanceof Mono<?> mono) {
+                return ReactiveTransaction.track().then(mono);
+            }
+            return result instanceof Publisher<?> publisher
+                    ? ReactiveTransaction.track().thenMany(publisher)
+                    : result;
+        });
+    }
+
+    @Override
+    public boolean matches(Method method, Class<?> type) {
+        Class<?> returned = method.getReturnType();
+        return (returned == Mono.class || returned == Flux.class || returned == Publisher.class)
+                && TransactionalMethods.includes(beans, method, type);
+    }
+}
