@@ -30,6 +30,7 @@ final class SimulatedNode {
     }
 
     void shutDown() {
+        clock.failsQueues = null;
         link.makeInstant();
         locks.close();
     }

@@ -87,6 +87,9 @@ final class Simulation {
         } else if (faulty && dice < 23) {
             node.link.network = Network.DOWN;
             world.after(random.nextInt(2 * World.LEASE), () -> node.link.network = network);
+        } else if (faulty && dice < 29) {
+            node.clock.failsQueues = () -> random.nextInt(4) == 0;
+            world.after(random.nextInt(200), () -> node.clock.failsQueues = null);
         } else {
             workload.askAnything(node);
         }
@@ -98,7 +101,8 @@ final class Simulation {
         if (!entries.isEmpty()) {
             world.evict(
                     name,
-                    entries.get(random.nextInt(Math.min(2, entries.size()))).stamp());
+                    entries.get(random.nextInt(Math.min(2, entries.size()))).stamp(),
+                    () -> {});
         }
     }
 

@@ -43,7 +43,13 @@ class SimulationTest {
         assertThat(outcomes.keySet())
                 .as("the outcomes that the seeds reach")
                 .containsAll(Stream.of(Reason.values()).map(Reason::name).toList())
-                .contains("released", "skipped", "LockTimeoutException", "LockStoreException", "LockAbortedException");
+                .contains(
+                        "released",
+                        "skipped",
+                        "Error",
+                        "LockTimeoutException",
+                        "LockStoreException",
+                        "LockAbortedException");
     }
 
     @Test

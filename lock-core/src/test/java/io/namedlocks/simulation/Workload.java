@@ -80,10 +80,16 @@ final class Workload implements LockListener {
             request = request.maxHold(Duration.ofMillis(1 + random.nextInt(longestHold)));
         }
         referee.open.put(call.id, call);
-        switch (kind) {
-            case WAIT -> follow(call, request.acquireAsync(), Optional::of);
-            case STEAL -> follow(call, request.steal().acquireAsync(), Optional::of);
-            case IF_AVAILABLE -> follow(call, request.acquireIfAvailableAsync(), lock -> lock);
+        try {
+            switch (kind) {
+                case WAIT -> follow(call, request.acquireAsync(), Optional::of);
+                case STEAL -> follow(call, request.steal().acquireAsync(), Optional::of);
+                case IF_AVAILABLE -> follow(call, request.acquireIfAvailableAsync(), lock -> lock);
+            }
+        } catch (NodeClock.InjectedError e) {
+            call.future = CompletableFuture.failedFuture(e);
+            referee.open.remove(call.id);
+            count("Error");
         }
         if (random.nextInt(8) == 0) {
             world.after(random.nextInt(1 << random.nextInt(9)), () -> node.clock.run(() -> call.future.cancel(false)));

@@ -76,9 +76,12 @@ final class World {
     }
 
     /** Has an operator's node mark a holder. Its link then breaks, since the one thread can't wait for the holder's node. */
-    void evict(String name, long token) {
+    void evict(String name, long token, Runnable beforeEachWrite) {
         SimulatedNode operator = new SimulatedNode(this, "operator", 1, Network.INSTANT);
         operator.link.network = method -> {
+            if (method.equals("write")) {
+                beforeEachWrite.run();
+            }
             if (!method.equals("read") || operator.link.writes.isEmpty()) {
                 return Fate.INSTANT;
             }

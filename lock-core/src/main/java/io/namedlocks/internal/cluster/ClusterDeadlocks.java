@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,10 +37,12 @@ final class ClusterDeadlocks {
     private final Node node;
     private final Records records;
     private final Deadlocks local;
-    private final AtomicBoolean inRound = new AtomicBoolean();
+
     private long lastRoundAt;
-    private @Nullable Session publishedUnder;
-    private Set<List<String>> suspected = Set.of();
+    private volatile @Nullable Session publishedUnder;
+
+    /** The cycles that the last round found. */
+    private CompletableFuture<Set<List<String>>> lastRound = CompletableFuture.completedFuture(Set.of());
 
     ClusterDeadlocks(Node node, Records records, Deadlocks local) {
         this.node = node;
@@ -50,19 +51,17 @@ final class ClusterDeadlocks {
         this.lastRoundAt = node.scheduler.nanoTime();
     }
 
-    /** Called outside the node's monitor. */
+    /** Called by one thread, outside the node's monitor. A round that an error has cut short may never end. */
     void tick(long now, Session session) {
-        if (now - lastRoundAt < ROUND_EVERY || !inRound.compareAndSet(false, true)) {
-            return;
+        if (now - lastRoundAt >= (lastRound.isDone() ? ROUND_EVERY : 3 * node.timing.callTimeout())) {
+            lastRoundAt = now;
+            Set<List<String>> suspected =
+                    lastRound.exceptionally(failure -> Set.of()).getNow(Set.of());
+            lastRound = StoreCalls.start(() -> round(session, suspected));
         }
-        lastRoundAt = now;
-        var unused = StoreCalls.start(() -> round(session)).whenComplete((cycles, failure) -> {
-            suspected = cycles == null ? Set.of() : cycles;
-            inRound.set(false);
-        });
     }
 
-    private CompletableFuture<Set<List<String>>> round(Session session) {
+    private CompletableFuture<Set<List<String>>> round(Session session, Set<List<String>> suspected) {
         Map<BlockedThread, ClusterTicket> mine = blockedThreads(session);
         String key = KEY_PREFIX + session.id;
         if (mine.isEmpty()) {
@@ -87,7 +86,8 @@ final class ClusterDeadlocks {
                             .map(ClusterDeadlocks::keyOf)
                             .distinct()
                             .toList();
-                    return records.read(keys).thenApply(queues -> failDeadlocked(mine, blocked, queues.records()));
+                    return records.read(keys)
+                            .thenApply(queues -> failDeadlocked(mine, blocked, queues.records(), suspected));
                 });
     }
 
@@ -131,7 +131,10 @@ final class ClusterDeadlocks {
 
     /** Fails this node's waits whose cycles were suspected in the round before, and returns the cycles found in this one. */
     private Set<List<String>> failDeadlocked(
-            Map<BlockedThread, ClusterTicket> mine, List<BlockedThread> blocked, List<StoreRecord> queues) {
+            Map<BlockedThread, ClusterTicket> mine,
+            List<BlockedThread> blocked,
+            List<StoreRecord> queues,
+            Set<List<String>> suspected) {
         Map<String, List<Entry>> byKey = new HashMap<>();
         queues.forEach(record -> byKey.put(record.key(), record.entries()));
         Map<String, BlockedThread> byHeldEntry = new HashMap<>();

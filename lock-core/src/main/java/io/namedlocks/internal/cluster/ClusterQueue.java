@@ -12,10 +12,13 @@ import io.namedlocks.spi.QueueState;
 import io.namedlocks.store.Entry;
 import io.namedlocks.store.StoreRecord;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One name's queue as this node sees it: it grants, skips and evicts this node's tickets by the newest record that it has
@@ -45,9 +48,13 @@ final class ClusterQueue {
 
     private long changedAt;
 
+    /** The session under which the tickets were sent. */
+    private @Nullable Session sentUnder;
+
     ClusterQueue(Node node, String name) {
         this.node = node;
         this.name = name;
+        this.sentUnder = node.session;
         this.key = Queues.keyOf(name);
         this.editor = new QueueEditor(node, this, own);
     }
@@ -88,6 +95,7 @@ final class ClusterQueue {
         } else {
             editor.sendSoon();
         }
+        ticket.accepted = true;
         return Admission.QUEUED;
     }
 
@@ -329,18 +337,41 @@ final class ClusterQueue {
         }
     }
 
-    /** Starts over after the session has ended: holders have lost, and waiters queue again in their order. */
-    void sessionEnded() {
-        own.holders().forEach(holder -> evict(holder, Reason.LEASE_EXPIRED));
-        List<ClusterTicket> waiters = own.all();
-        waiters.forEach(own::remove);
-        for (ClusterTicket waiter : waiters) {
-            waiter.jumped = false;
-            own.add(waiter);
+    /**
+     * Starts again from the tickets alone, and may itself be cut short and repeated. After an error, holders keep their
+     * names and waiters their places. After a change of session, holders have lost, and waiters queue again in their order.
+     */
+    void rebuild() {
+        boolean sameSession = sentUnder == node.session;
+        Set<ClusterTicket> kept = new LinkedHashSet<>();
+        for (ClusterTicket ticket : own.all()) {
+            boolean holds = ticket.token() != 0;
+            if (!ticket.accepted || ticket.removed) {
+                ticket.queue = null;
+            } else if (holds && (!sameSession || ticket.loss() != null)) {
+                ticket.revoke(Objects.requireNonNullElse(ticket.loss(), Reason.LEASE_EXPIRED));
+                node.later(ticket::announceLoss);
+                ticket.queue = null;
+            } else {
+                if (!sameSession) {
+                    ticket.id = "";
+                    ticket.jumped = false;
+                } else if (holds && ticket.hold().isPending()) {
+                    node.later(ticket::announceGrant);
+                }
+                kept.add(ticket);
+            }
         }
+        own.rebuild(kept);
         editor.reset();
-        newestVersion = StoreRecord.ABSENT;
+        entries = List.of();
         absent = true;
+        if (sameSession) {
+            editor.refresh();
+        } else {
+            newestVersion = StoreRecord.ABSENT;
+            sentUnder = node.session;
+        }
         scheduleNext();
     }
 }

@@ -59,6 +59,11 @@ final class ClusterRecords implements Records {
                 .forEach(editor -> editor.fail(failure == null ? node.calls.silence() : failure));
     }
 
+    /** After the writer has been reset. */
+    void resend() {
+        pending.forEach(node.writer::soon);
+    }
+
     @Override
     public void close() {
         node.locked(() -> {
@@ -102,14 +107,14 @@ final class ClusterRecords implements Records {
 
         @Override
         public void answered(WriteReply.Result answer) {
-            pending.remove(this);
             node.later(() -> result.complete(answer));
+            pending.remove(this);
         }
 
         void fail(LockStoreException failure) {
+            node.later(() -> result.completeExceptionally(failure));
             pending.remove(this);
             node.writer.forget(this);
-            node.later(() -> result.completeExceptionally(failure));
         }
     }
 }

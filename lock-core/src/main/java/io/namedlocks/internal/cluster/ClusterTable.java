@@ -47,7 +47,7 @@ public final class ClusterTable implements LockTable {
             Scheduler scheduler,
             Scheduler leaseScheduler) {
         Timing timing = new Timing(leaseTime.toNanos());
-        this.node = new Node(store, nodeName, timing, scheduler);
+        this.node = new Node(store, nodeName, timing, scheduler, this::rebuild);
         this.leaseScheduler = leaseScheduler;
         this.lease = new Lease(store, node.calls, timing, leaseScheduler, this::followLease, this::onAlerts);
         this.records = new ClusterRecords(node, timeout);
@@ -65,7 +65,8 @@ public final class ClusterTable implements LockTable {
     /** Joins the cluster, in the background. Requests wait until that is done. */
     public void start(Deadlocks localDeadlocks) {
         lease.tick();
-        tick(new ClusterDeadlocks(node, records, localDeadlocks));
+        ClusterDeadlocks deadlocks = new ClusterDeadlocks(node, records, localDeadlocks);
+        node.scheduler.repeat(() -> tick(deadlocks), Timing.TICK);
     }
 
     /** Waits a short while for the join, so that a first request with a small time-out does not pay for it. */
@@ -102,14 +103,17 @@ public final class ClusterTable implements LockTable {
         node.locked(() -> {
             Session open = lease.open();
             if (open != node.session) {
-                boolean hadOne = node.session != null;
                 node.session = open;
-                node.writer.sessionChanged();
-                if (hadOne) {
-                    List.copyOf(node.names.values()).forEach(ClusterQueue::sessionEnded);
-                }
+                rebuild();
             }
         });
+    }
+
+    private void rebuild() {
+        node.writer.reset();
+        node.poller.reset();
+        records.resend();
+        List.copyOf(node.names.values()).forEach(ClusterQueue::rebuild);
     }
 
     private void onWakeUp(String key, @Nullable StoreRecord record) {
@@ -129,13 +133,11 @@ public final class ClusterTable implements LockTable {
                 .forEach(key -> node.named(Queues.nameOf(key)).editor.refresh()));
     }
 
-    private void tick(ClusterDeadlocks deadlocks) {
-        if (closed) {
-            return;
-        }
-        var unused = node.scheduler.schedule(() -> tick(deadlocks), Timing.TICK);
+    private boolean tick(ClusterDeadlocks deadlocks) {
+        followLease();
         long now = node.scheduler.nanoTime();
         node.locked(() -> {
+            node.retry();
             node.writer.tick(now);
             node.poller.readWhatIsDue();
             LockStoreException trouble = trouble();
@@ -146,6 +148,7 @@ public final class ClusterTable implements LockTable {
         if (session != null) {
             deadlocks.tick(now, session);
         }
+        return !closed;
     }
 
     private @Nullable LockStoreException trouble() {
@@ -185,17 +188,28 @@ public final class ClusterTable implements LockTable {
 
     @Override
     public Admission enqueue(Ticket ticket) {
-        return node.compute(() -> node.named(ticket.name()).enqueue((ClusterTicket) ticket));
+        ClusterTicket own = (ClusterTicket) ticket;
+        // A grant that is announced again after an error asks for the next name again.
+        return node.compute(
+                () -> own.accepted ? Admission.QUEUED : node.named(own.name()).enqueue(own));
     }
 
     @Override
     public @Nullable CompletableFuture<Void> remove(Ticket ticket) {
         ClusterTicket own = (ClusterTicket) ticket;
-        node.locked(() -> {
-            if (own.queue != null) {
-                own.queue.remove(own);
+        own.removed = true;
+        try {
+            node.locked(() -> {
+                if (own.queue != null) {
+                    own.queue.remove(own);
+                }
+            });
+        } catch (VirtualMachineError e) {
+            synchronized (node) {
+                node.damaged = true; // The rebuild finishes the removal.
             }
-        });
+            return null;
+        }
         return own.released;
     }
 

@@ -25,6 +25,12 @@ final class ClusterTicket extends Ticket {
     @Nullable
     ClusterQueue queue;
 
+    /** Whether the call that enqueued it was completed. */
+    boolean accepted;
+
+    /** Whether its removal has been asked for, even if an error cut that short. */
+    volatile boolean removed;
+
     /** The entry's id; empty until it is first sent. */
     String id = "";
 

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Nothing is called out from under the monitor. Announcements and calls to the store are noted with {@link #later},
  * and {@link #locked} runs them afterwards, on the thread that caused them. So a caller sends its own write, and a reply
  * wakes its waiter, with no thread in between.
+ *
+ * <p>An {@link Error} can strike anywhere, and then there may be neither heap nor stack to handle it with. So it only sets
+ * fields: a change that it cut short has the queues rebuilt before the next, and deferred work is kept for {@link #retry}.
  */
 final class Node {
     private static final System.Logger LOG = System.getLogger(Node.class.getName());
@@ -34,10 +37,28 @@ final class Node {
     @Nullable
     Session session;
 
-    private List<Runnable> deferred = new ArrayList<>();
+    /** Whether a change was cut short, so that the state may be inconsistent. */
+    boolean damaged;
+
+    private final Runnable rebuild;
+    private @Nullable Task firstDeferred;
+    private @Nullable Task lastDeferred;
+    private @Nullable Task failed;
     private long entries;
 
-    Node(LockStore store, String name, Timing timing, Scheduler scheduler) {
+    private static final class Task {
+        final Runnable work;
+
+        @Nullable
+        Task next;
+
+        Task(Runnable work) {
+            this.work = work;
+        }
+    }
+
+    Node(LockStore store, String name, Timing timing, Scheduler scheduler, Runnable rebuild) {
+        this.rebuild = rebuild;
         this.store = store;
         this.timing = timing;
         this.scheduler = scheduler;
@@ -49,23 +70,62 @@ final class Node {
 
     /** Makes a change under the monitor, runs what it deferred, and sends what it left to write. */
     void locked(Runnable change) {
-        apply(change).forEach(Node::runSafely);
-        writer.flush();
+        run(change, false);
     }
 
     /** As {@link #locked}, but sends first: the store then works on the next write while this one's waiters are woken. */
     void answered(Runnable change) {
-        List<Runnable> work = apply(change);
-        try {
-            writer.flush();
-        } finally {
-            work.forEach(Node::runSafely);
+        run(change, true);
+    }
+
+    /** Throws only if the change itself was not completed. */
+    private void run(Runnable change, boolean sendFirst) {
+        Task task;
+        synchronized (this) {
+            beginChange();
+            change.run();
+            damaged = false;
+            task = firstDeferred;
+            firstDeferred = null;
+            lastDeferred = null;
+        }
+        for (boolean sent = false; task != null || !sent; ) {
+            Task current = !sent && (sendFirst || task == null) ? null : task;
+            try {
+                if (current == null) {
+                    sent = true;
+                    writer.flush();
+                } else {
+                    task = current.next;
+                    runOrLog(current.work);
+                }
+            } catch (VirtualMachineError e) {
+                if (current != null) { // What was not sent, the writer's next tick sends.
+                    synchronized (this) {
+                        current.next = failed;
+                        failed = current;
+                    }
+                }
+            }
         }
     }
 
-    private synchronized List<Runnable> apply(Runnable change) {
-        change.run();
-        return takeDeferred();
+    /** Under the monitor. The caller clears {@link #damaged} when its change is complete. */
+    void beginChange() {
+        if (damaged) {
+            rebuild.run();
+            later(() -> LOG.log(
+                    Level.WARNING,
+                    "An error, such as a full heap or stack, interrupted the lock engine. It has recovered."));
+        }
+        damaged = true;
+    }
+
+    /** Defers again the work that failed for want of heap or stack. Under the monitor. */
+    void retry() {
+        for (; failed != null; failed = failed.next) {
+            later(failed.work);
+        }
     }
 
     /** As {@link #locked}, with a result. */
@@ -75,23 +135,27 @@ final class Node {
         return result.get(0);
     }
 
+    /** Notes work to run outside the monitor. It must bear being run again after an error. */
     void later(Runnable work) {
-        deferred.add(work);
+        Task task = new Task(work);
+        if (lastDeferred == null) {
+            firstDeferred = task;
+        } else {
+            lastDeferred.next = task;
+        }
+        lastDeferred = task;
     }
 
-    List<Runnable> takeDeferred() {
-        if (deferred.isEmpty()) {
-            return List.of();
-        }
-        List<Runnable> work = deferred;
-        deferred = new ArrayList<>();
-        return work;
+    boolean hasDeferred() {
+        return firstDeferred != null;
     }
 
     /** One announcement that fails must not swallow the others. */
-    static void runSafely(Runnable work) {
+    private static void runOrLog(Runnable work) {
         try {
             work.run();
+        } catch (VirtualMachineError e) {
+            throw e;
         } catch (RuntimeException | Error e) {
             LOG.log(Level.ERROR, "A step of the lock engine failed", e);
         }

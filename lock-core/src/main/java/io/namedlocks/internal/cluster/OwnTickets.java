@@ -19,10 +19,10 @@ final class OwnTickets {
     /** The most waiters that this node keeps in a record. The rest wait here, so that writes stay small. */
     private static final int WINDOW = 64;
 
-    private final Set<ClusterTicket> unsent = new LinkedHashSet<>(2);
+    private Set<ClusterTicket> unsent = new LinkedHashSet<>(2);
 
     /** The sent, queued and granted tickets, by entry id, in the order of sending. */
-    private final Map<String, ClusterTicket> sent = new LinkedHashMap<>(2);
+    private Map<String, ClusterTicket> sent = new LinkedHashMap<>(2);
 
     private int granted;
     private int queued;
@@ -41,6 +41,28 @@ final class OwnTickets {
             sent.remove(ticket.id);
         }
         move(ticket, Stage.NONE);
+    }
+
+    /** Starts again with these tickets, whose ids and tokens tell their stages. An error in here loses none. */
+    void rebuild(Collection<ClusterTicket> tickets) {
+        Set<ClusterTicket> newUnsent = new LinkedHashSet<>(2);
+        Map<String, ClusterTicket> newSent = new LinkedHashMap<>(2);
+        granted = 0;
+        queued = 0;
+        urgent = 0;
+        heldMode = null;
+        for (ClusterTicket ticket : tickets) {
+            if (ticket.id.isEmpty()) {
+                ticket.stage = Stage.UNSENT;
+                newUnsent.add(ticket);
+            } else {
+                ticket.stage = ticket.token() == 0 ? Stage.SENT : Stage.GRANTED;
+                newSent.put(ticket.id, ticket);
+            }
+            count(ticket, 1);
+        }
+        unsent = newUnsent;
+        sent = newSent;
     }
 
     void move(ClusterTicket ticket, Stage to) {
@@ -81,10 +103,10 @@ final class OwnTickets {
     }
 
     private void send(ClusterTicket ticket, Supplier<String> newIds) {
-        unsent.remove(ticket);
-        move(ticket, Stage.SENT);
         ticket.id = newIds.get();
         sent.put(ticket.id, ticket);
+        unsent.remove(ticket);
+        move(ticket, Stage.SENT);
     }
 
     /** Whether the tickets that the store has confirmed leave a later one a chance to be granted now. */

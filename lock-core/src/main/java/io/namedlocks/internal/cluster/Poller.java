@@ -4,8 +4,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Future;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads again the names on which this node waits: about once a second, in case a wake-up was lost; or, where the store
@@ -23,12 +21,13 @@ final class Poller {
     /** When each awaited name is next read. The least recently planned come first. */
     private final Map<ClusterQueue, Long> plan = new LinkedHashMap<>();
 
+    private final Alarm alarm;
     private boolean reading;
-    private @Nullable Future<?> timer;
-    private long timerAt;
+    private long readAt;
 
     Poller(Node node) {
         this.node = node;
+        this.alarm = new Alarm(node, this::readWhatIsDue);
     }
 
     /**
@@ -43,7 +42,7 @@ final class Poller {
         if (turnsAhead > 0 && !node.store.deliversWakeUps()) {
             long eager = Math.max(FASTEST, (now - unchangedSince) / 8) * turnsAhead;
             delay = Math.min(eager, turnsAhead == 1 ? SLOWEST_NEAR_HEAD : SLOWEST);
-            wakeAt(now + delay, now);
+            alarm.setFor(now + delay, now);
         }
         plan.remove(name);
         plan.put(name, now + delay);
@@ -53,27 +52,16 @@ final class Poller {
         plan.remove(name);
     }
 
-    private void wakeAt(long at, long now) {
-        if (timer == null || at - timerAt < 0) {
-            if (timer != null) {
-                timer.cancel(false);
-            }
-            timerAt = at;
-            timer = node.scheduler.schedule(
-                    () -> node.locked(() -> {
-                        timer = null;
-                        readWhatIsDue();
-                    }),
-                    at - now);
-        }
+    void reset() {
+        plan.clear();
     }
 
     /** Starts a read if any is due. */
     void readWhatIsDue() {
-        if (reading || plan.isEmpty()) {
+        long now = node.scheduler.nanoTime();
+        if (plan.isEmpty() || (reading && now - readAt <= node.timing.callTimeout())) {
             return;
         }
-        long now = node.scheduler.nanoTime();
         long soonest = Timing.TICK;
         List<ClusterQueue> names = new ArrayList<>();
         for (Map.Entry<ClusterQueue, Long> planned : plan.entrySet()) {
@@ -86,9 +74,10 @@ final class Poller {
         }
         if (!names.isEmpty()) {
             reading = true;
+            readAt = now;
             node.later(() -> read(names));
         } else if (soonest < Timing.TICK) {
-            wakeAt(now + soonest, now);
+            alarm.setFor(now + soonest, now);
         }
     }
 
@@ -106,7 +95,7 @@ final class Poller {
                                 names.get(i).onPoll(reply.records().get(i));
                             }
                         }
-                        wakeAt(node.scheduler.nanoTime(), node.scheduler.nanoTime());
+                        alarm.setFor(node.scheduler.nanoTime(), node.scheduler.nanoTime());
                     }
                 }));
     }

@@ -142,7 +142,10 @@ final class QueueEditor implements Editor {
         inFlight = null;
         lastRefused = result.outcome() == WriteReply.Outcome.REFUSED;
         if (!lastRefused) {
-            removed.forEach(id -> confirm(removals.remove(id)));
+            for (String id : removed) {
+                confirm(removals.get(id));
+                removals.remove(id);
+            }
         }
         queue.onAnswer(result.record());
         if (!result.record().readable()) {
@@ -161,9 +164,10 @@ final class QueueEditor implements Editor {
         removals.values().forEach(this::confirm);
     }
 
-    /** The session has ended, and its entries end with it. */
+    /** Forgets the removals. Their entries end with their session, or show as orphans in the next record. */
     void reset() {
         abandonRemovals();
+        inFlight = null;
         lastRefused = false;
         refreshDue = false;
     }

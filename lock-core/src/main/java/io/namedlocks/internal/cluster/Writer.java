@@ -4,6 +4,7 @@ import io.namedlocks.LockStoreException;
 import io.namedlocks.store.Edit;
 import io.namedlocks.store.WriteReply;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -37,6 +38,7 @@ final class Writer {
     private record Barrier(Map<Editor, Long> awaited, CompletableFuture<Void> passed) {}
 
     private final Node node;
+    private final Alarm lingerAlarm;
     private final Set<Editor> due = new LinkedHashSet<>();
 
     /** Since when each editor has lingered, the longest first. */
@@ -49,7 +51,6 @@ final class Writer {
     private int allowedInFlight = 1;
     private @Nullable LockStoreException failure;
     private long number;
-    private boolean lingerTimerSet;
     private boolean backingOff;
 
     /** Whether {@link #flush} may find something to send. Lets most callers skip the monitor. */
@@ -60,6 +61,7 @@ final class Writer {
 
     Writer(Node node) {
         this.node = node;
+        this.lingerAlarm = new Alarm(node, () -> endLingersOf(Timing.LINGER));
     }
 
     /** Has the editor's changes sent with the next write. */
@@ -71,21 +73,10 @@ final class Writer {
     /** Has the editor's changes sent with its next edit, or after {@link Timing#LINGER} at the latest. */
     void linger(Editor editor) {
         if (!lingering.containsKey(editor)) {
-            lingering.put(editor, node.scheduler.nanoTime());
-            if (!lingerTimerSet) {
-                endLingersIn(Timing.LINGER);
-            }
+            long now = node.scheduler.nanoTime();
+            lingering.put(editor, now);
+            lingerAlarm.setFor(now + Timing.LINGER, now);
         }
-    }
-
-    private void endLingersIn(long delay) {
-        lingerTimerSet = true;
-        var unused = node.scheduler.schedule(
-                () -> node.locked(() -> {
-                    lingerTimerSet = false;
-                    endLingersOf(Timing.LINGER);
-                }),
-                delay);
     }
 
     /** Sends for the editors that have lingered this long. Sending for the others too would break up a node's runs of entries. */
@@ -95,7 +86,7 @@ final class Writer {
             Map.Entry<Editor, Long> next = held.next();
             long left = next.getValue() + length - now;
             if (left > 0) {
-                endLingersIn(left);
+                lingerAlarm.setFor(now + left, now);
                 return;
             }
             next.getKey().endLinger();
@@ -131,8 +122,8 @@ final class Writer {
             Barrier barrier = barriers.get(i);
             barrier.awaited().computeIfPresent(editor, (same, needed) -> inWrite >= needed ? null : needed);
             if (barrier.awaited().isEmpty()) {
-                barriers.remove(i);
                 node.later(() -> barrier.passed().complete(null));
+                barriers.remove(i);
             }
         }
     }
@@ -143,27 +134,39 @@ final class Writer {
         return inFlight.isEmpty() && due.isEmpty() ? null : failure;
     }
 
-    /** Called outside the monitor. */
+    /** Called outside the monitor. A batch whose sending is cut short by an error times out like any other. */
     void flush() {
         boolean mine = false;
-        while (mine || ready) {
-            Batch next;
-            List<Runnable> work;
-            synchronized (node) {
-                if (sending && !mine) {
-                    return;
+        boolean deferred = false;
+        try {
+            while (mine || ready) {
+                Batch next;
+                synchronized (node) {
+                    if (sending && !mine) {
+                        break;
+                    }
+                    node.beginChange();
+                    next = nextBatch();
+                    deferred |= node.hasDeferred();
+                    node.damaged = false;
+                    mine = next != null;
+                    sending = mine;
                 }
-                sending = false; // Stays so if building the batch fails, as it may for want of memory.
-                next = nextBatch();
-                sending = next != null;
-                work = node.takeDeferred();
+                if (next != null) {
+                    var unused = StoreCalls.start(
+                                    () -> node.store.write(next.session().id, next.number(), next.edits()))
+                            .whenComplete((reply, cause) -> node.answered(() -> completed(next, reply, cause)));
+                }
             }
-            mine = next != null;
-            if (next != null) {
-                var unused = StoreCalls.start(() -> node.store.write(next.session().id, next.number(), next.edits()))
-                        .whenComplete((reply, cause) -> node.answered(() -> completed(next, reply, cause)));
+        } finally {
+            if (mine) {
+                synchronized (node) {
+                    sending = false;
+                }
             }
-            work.forEach(Node::runSafely);
+        }
+        if (deferred) {
+            node.locked(() -> {});
         }
     }
 
@@ -245,13 +248,6 @@ final class Writer {
         return true;
     }
 
-    private void abandonInFlight(@Nullable LockStoreException cause) {
-        for (Batch batch : List.copyOf(inFlight)) {
-            end(batch);
-            retry(batch, cause);
-        }
-    }
-
     private void retry(Batch batch, @Nullable LockStoreException cause) {
         allowedInFlight = 1;
         failure = cause;
@@ -267,20 +263,24 @@ final class Writer {
         backingOff = false;
         busy.forEach(this::soon);
         busy.clear();
+        endLingersOf(Timing.LINGER);
         Batch late = inFlight.isEmpty() ? null : inFlight.get(0);
         if (late != null && now - late.sentAt() >= node.timing.callTimeout()) {
-            abandonInFlight(node.calls.silence());
+            for (Batch batch : List.copyOf(inFlight)) {
+                end(batch);
+                retry(batch, node.calls.silence());
+            }
             node.later(() -> node.calls.reconnect(late.sentAt(), now));
         }
         ready = !due.isEmpty();
     }
 
-    /** Abandons the writes in flight, whose session is over. */
-    void sessionChanged() {
-        abandonInFlight(null);
-        backingOff = false;
+    /** Forgets all editors, and abandons the writes in flight. The next write's number still settles those. */
+    void reset() {
         barriers.forEach(barrier -> node.later(() -> barrier.passed().complete(null)));
-        barriers.clear();
-        ready = !due.isEmpty();
+        List.of(barriers, inFlight, keysInFlight, due, busy, lingering.keySet()).forEach(Collection::clear);
+        allowedInFlight = 1;
+        failure = null;
+        backingOff = false;
     }
 }

@@ -3,6 +3,7 @@ package io.namedlocks.internal.time;
 import java.time.Instant;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 
 /** The engine's only source of time, so that tests can move it. */
 public interface Scheduler extends AutoCloseable {
@@ -14,6 +15,22 @@ public interface Scheduler extends AutoCloseable {
 
     /** Runs a short task that does not block, after a delay. Cancelling it frees its memory at once. */
     Future<?> schedule(Runnable task, long delayNanos);
+
+    /** Runs a short task after each period, until it returns false. Nothing that it throws ends the series. */
+    default void repeat(BooleanSupplier task, long periodNanos) {
+        var unused = schedule(
+                () -> {
+                    boolean again = true;
+                    try {
+                        again = task.getAsBoolean();
+                    } finally {
+                        if (again) {
+                            repeat(task, periodNanos);
+                        }
+                    }
+                },
+                periodNanos);
+    }
 
     /** The wall-clock time of an earlier reading of {@link #nanoTime()}. */
     default Instant instantOf(long nanoTime) {

@@ -1,13 +1,18 @@
 package io.namedlocks.internal.time;
 
+import java.lang.System.Logger.Level;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 
-/** Real time. Its one daemon thread exists only while there is something to run. */
+/** Real time. Its daemon threads exist only while there is something to run. */
 public final class SystemScheduler implements Scheduler {
+    private static final System.Logger LOG = System.getLogger(SystemScheduler.class.getName());
+
     private final ScheduledThreadPoolExecutor timer;
 
     /** Takes the name of the thread. */
@@ -33,6 +38,32 @@ public final class SystemScheduler implements Scheduler {
         // The timer wraps a Runnable but not a Callable, and there is one task for each waiting request.
         Callable<?> call = task instanceof Callable<?> own ? own : Executors.callable(task);
         return timer.schedule(call, delayNanos, TimeUnit.NANOSECONDS);
+    }
+
+    /** On a thread of its own, which needs no memory to go on, and which replaces a timer thread that an error has ended. */
+    @Override
+    public void repeat(BooleanSupplier task, long periodNanos) {
+        timer.getThreadFactory()
+                .newThread(() -> {
+                    Throwable unreported = null;
+                    for (boolean again = true; again; ) {
+                        try {
+                            LockSupport.parkNanos(periodNanos);
+                            Thread.interrupted();
+                            again = task.getAsBoolean();
+                            if (!timer.getQueue().isEmpty()) {
+                                timer.prestartCoreThread();
+                            }
+                            if (unreported != null) {
+                                LOG.log(Level.WARNING, "A timer of the lock engine failed, and runs again", unreported);
+                                unreported = null;
+                            }
+                        } catch (RuntimeException | Error e) {
+                            unreported = e;
+                        }
+                    }
+                })
+                .start();
     }
 
     @Override
