@@ -72,6 +72,11 @@ final class ClusterQueue {
         return entries.stream().filter(entry -> !editor.isRemoving(entry)).toList();
     }
 
+    @Nullable
+    Entry waitingThief() {
+        return Steals.waitingThief(entries, editor::isRemoving);
+    }
+
     Summary summary() {
         QueueState stored = Queues.stateOf(name, remaining());
         List<LockInfo> held = stored.held().isEmpty()
@@ -156,6 +161,7 @@ final class ClusterQueue {
     /** Takes the record that answers this node's own edit. No earlier edit can still be applied. */
     void onAnswer(StoreRecord record) {
         if (!Payloads.isKnown(record)) {
+            entries = List.of();
             failWaiters(node.calls.problem(
                     "holds this lock in a format that this version does not know, and it is left as it is."
                             + " Upgrade this node, or remove the record if it is damaged.",
@@ -227,7 +233,7 @@ final class ClusterQueue {
                     own.move(ticket, Stage.QUEUED);
                     arrived.add(ticket);
                 }
-                ticket.jumped |= ticket.isThief() && Steals.isAtHead(entries, ticket.id);
+
             } else if (entry.node().equals(session.id) && !editor.isRemoving(entry)) {
                 removeOrphan(entry);
             }
@@ -270,7 +276,6 @@ final class ClusterQueue {
                 evict(ticket, Reason.LEASE_EXPIRED);
             } else if (ticket.stage == Stage.QUEUED && !present.contains(ticket.id)) {
                 own.move(ticket, Stage.SENT);
-                ticket.jumped = false;
             }
         }
         editor.sendSoon();
@@ -283,7 +288,10 @@ final class ClusterQueue {
         }
         for (Entry entry : Queues.front(entries, editor::isRemoving)) {
             ClusterTicket ticket = own.byId(entry.id());
-            if (ticket != null && ticket.stage == Stage.QUEUED) {
+            // A thief gets no local hand-off: other nodes would still move it, and so evict it.
+            if (ticket != null
+                    && ticket.stage == Stage.QUEUED
+                    && (!Payloads.isThief(entry) || entry.equals(entries.get(0)))) {
                 own.move(ticket, Stage.GRANTED);
                 ticket.session = session;
                 ticket.grant(entry.stamp());
@@ -298,7 +306,8 @@ final class ClusterQueue {
 
     /** Plans the next write and the next read. A lone holder never reads again, and needs no record. */
     void scheduleNext() {
-        if (own.mustSendNow() || own.thief() != null) {
+        boolean steal = waitingThief() != null;
+        if (own.mustSendNow() || steal) {
             editor.sendSoon();
         } else if (own.hasRoomForUnsent()) {
             editor.linger();
@@ -307,7 +316,7 @@ final class ClusterQueue {
             node.poller.watch(this, turnsAhead(), changedAt);
         } else {
             node.poller.forget(this);
-            entries = own.unanswered() == 0 ? List.of() : entries;
+            entries = own.unanswered() == 0 && !steal ? List.of() : entries;
         }
         forgetIfIdle();
     }
@@ -355,7 +364,7 @@ final class ClusterQueue {
             } else {
                 if (!sameSession) {
                     ticket.id = "";
-                    ticket.jumped = false;
+
                 } else if (holds && ticket.hold().isPending()) {
                     node.later(ticket::announceGrant);
                 }

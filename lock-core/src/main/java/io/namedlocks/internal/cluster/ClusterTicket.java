@@ -40,9 +40,6 @@ final class ClusterTicket extends Ticket {
     /** The release that a caller may wait for. */
     volatile @Nullable CompletableFuture<Void> released;
 
-    /** For a thief: whether it has been put at the head. */
-    boolean jumped;
-
     /** For "if available": how often the store has refused it although the name was available. */
     int refusals;
 

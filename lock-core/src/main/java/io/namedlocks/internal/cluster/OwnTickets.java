@@ -10,7 +10,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -127,19 +126,11 @@ final class OwnTickets {
     /** The "if available" ticket that has been sent and not yet decided. */
     @Nullable
     ClusterTicket sentTry() {
-        return unanswered() == 0 ? null : find(ticket -> ticket.stage == Stage.SENT && ticket.isTry());
-    }
-
-    /** A thief that is in the record but has not been put at its head. */
-    @Nullable
-    ClusterTicket thief() {
-        return queued == 0 ? null : find(ticket -> ticket.stage == Stage.QUEUED && ticket.isThief() && !ticket.jumped);
-    }
-
-    private @Nullable ClusterTicket find(Predicate<ClusterTicket> wanted) {
-        for (ClusterTicket ticket : sent.values()) {
-            if (wanted.test(ticket)) {
-                return ticket;
+        if (unanswered() > 0) {
+            for (ClusterTicket ticket : sent.values()) {
+                if (ticket.stage == Stage.SENT && ticket.isTry()) {
+                    return ticket;
+                }
             }
         }
         return null;

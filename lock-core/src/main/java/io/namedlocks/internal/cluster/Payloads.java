@@ -12,6 +12,7 @@ import java.time.Instant;
  *
  * <pre>
  * 1X&lt;since&gt;.&lt;node&gt;.&lt;owner&gt;   an exclusive request; since in epoch milliseconds, base 36; the texts in base64url
+ * 1X00&lt;since&gt;.&lt;node&gt;.&lt;owner&gt; a thief that is still to be moved to the head; to release 0.1.0, any exclusive request
  * 1S&lt;since&gt;.&lt;node&gt;.&lt;owner&gt;   a shared request
  * 1M                          a mark by a thief: every holder on the entry's node must go
  * 1M&lt;entry id&gt;                a mark by an operator: that one holder must go
@@ -21,6 +22,7 @@ import java.time.Instant;
  */
 final class Payloads {
     private static final String EXCLUSIVE = "1X";
+    private static final String THIEF = EXCLUSIVE + "00";
     private static final String SHARED = "1S";
     private static final String MARK = "1M";
     private static final int KIND_LENGTH = 2;
@@ -31,7 +33,7 @@ final class Payloads {
     static Entry request(ClusterTicket ticket, String session, String encodedNode) {
         boolean shared = ticket.mode() == LockMode.SHARED;
         String owner = ticket.hold().owner();
-        String payload = (shared ? SHARED : EXCLUSIVE)
+        String payload = (shared ? SHARED : ticket.isThief() && ticket.token() == 0 ? THIEF : EXCLUSIVE)
                 + Long.toString(ticket.hold().since().toEpochMilli(), Character.MAX_RADIX)
                 + '.'
                 + encodedNode
@@ -53,6 +55,23 @@ final class Payloads {
             }
         }
         return record.readable();
+    }
+
+    static boolean isThief(Entry entry) {
+        return entry.payload().startsWith(THIEF);
+    }
+
+    /** The entry without its claim to the head. */
+    static Entry ordinary(Entry entry) {
+        return isThief(entry)
+                ? new Entry(
+                        entry.id(),
+                        entry.node(),
+                        0,
+                        false,
+                        Entry.NEVER,
+                        EXCLUSIVE + entry.payload().substring(THIEF.length()))
+                : entry;
     }
 
     static boolean isMark(Entry entry) {

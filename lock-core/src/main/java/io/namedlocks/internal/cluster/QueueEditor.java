@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * flight, and keeps each removal until the store has confirmed it. Guarded by the {@link Node}'s monitor.
  */
 final class QueueEditor implements Editor {
-    /** After this many lost races a shared "if available" request stops naming a version, or busy readers could starve it. */
+    /** After this many lost races an edit stops naming a version, or a busy record could starve it. */
     private static final int MAX_REFUSALS = 3;
 
     /** A store rewrites the record for each removal, so very many in one edit would keep it busy for long. */
@@ -35,7 +35,9 @@ final class QueueEditor implements Editor {
     /** The removals in the edit that is in flight; null if none is. */
     private @Nullable List<String> inFlight;
 
-    private boolean lastRefused;
+    /** How many edits in a row the store has refused. */
+    private int refusals;
+
     private boolean refreshDue;
     private boolean lingerEnded;
 
@@ -83,13 +85,14 @@ final class QueueEditor implements Editor {
                 ? List.copyOf(removals.keySet())
                 : removals.keySet().stream().limit(MAX_REMOVALS).toList();
         Supplier<String> newIds = () -> node.newEntryId(session);
-        ClusterTicket thief = own.thief();
-        // A thief that keeps losing its race takes turns with the other changes.
-        boolean othersFirst =
-                lastRefused && (!gone.isEmpty() || own.unanswered() > 0 || (own.hasRoomForUnsent() && !holdsBack()));
-        Edit edit = thief == null || othersFirst
+        Entry thief = queue.waitingThief();
+        // Nodes of release 0.1.0 don't help a thief and can win every race, so this node's own changes get a turn too.
+        Edit edit = thief == null || refusals % MAX_REFUSALS == MAX_REFUSALS - 1
                 ? ordinaryEdit(session, gone, newIds)
-                : Steals.jump(key(), queue.version(), queue.entries(), gone, thief.id, newIds);
+                : null;
+        if (edit == null && thief != null) {
+            edit = Steals.move(key(), queue.version(), queue.entries(), gone, thief, newIds);
+        }
         inFlight = edit == null ? null : gone;
         refreshDue = false;
         queue.forgetIfIdle();
@@ -140,8 +143,8 @@ final class QueueEditor implements Editor {
     public void answered(WriteReply.Result result) {
         List<String> removed = Objects.requireNonNull(inFlight);
         inFlight = null;
-        lastRefused = result.outcome() == WriteReply.Outcome.REFUSED;
-        if (!lastRefused) {
+        refusals = result.outcome() == WriteReply.Outcome.REFUSED ? refusals + 1 : 0;
+        if (refusals == 0) {
             for (String id : removed) {
                 confirm(removals.get(id));
                 removals.remove(id);
@@ -151,7 +154,9 @@ final class QueueEditor implements Editor {
         if (!result.record().readable()) {
             abandonRemovals();
         }
-        if (own.unanswered() > 0 || ((lastRefused || removed.size() == MAX_REMOVALS) && !removals.isEmpty())) {
+        if (own.unanswered() > 0
+                || !own.urgent().isEmpty()
+                || ((refusals > 0 || removed.size() == MAX_REMOVALS) && !removals.isEmpty())) {
             sendSoon();
         }
         queue.scheduleNext();
@@ -168,7 +173,7 @@ final class QueueEditor implements Editor {
     void reset() {
         abandonRemovals();
         inFlight = null;
-        lastRefused = false;
+        refusals = 0;
         refreshDue = false;
     }
 

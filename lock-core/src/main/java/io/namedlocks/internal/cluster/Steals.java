@@ -6,45 +6,55 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a thief gets to the head of a record. It can't just remove the holders: they would not know, and their node might be
- * passing the name on at that moment. So it puts a mark ahead of itself for each node that may have a holder. That node
- * evicts its holders and then removes its mark; if it is dead, its mark is swept with its lease.
+ * passing the name on at that moment. So a mark goes ahead of it for each node that may have a holder. That node evicts its
+ * holders and then removes its mark; if it is dead, its mark is swept with its lease.
+ *
+ * <p>The move rewrites the record, so it names a version, and a busy record is never the same for long. So a thief first
+ * joins at the tail, and every node that sees it there tries the move in place of its next edit. One of them wins.
  */
 final class Steals {
     private Steals() {}
+
+    /** The first thief that has another request ahead of it. */
+    static @Nullable Entry waitingThief(List<Entry> queue, Predicate<Entry> gone) {
+        boolean behind = false;
+        for (Entry entry : queue) {
+            if (behind && Payloads.isThief(entry) && !gone.test(entry)) {
+                return entry;
+            }
+            behind = behind || !(Payloads.isMark(entry) || gone.test(entry));
+        }
+        return null;
+    }
 
     /**
      * The edit that leaves marks, then the thief, then everybody else in their order. All but the earlier marks are
      * stamped anew, so that tokens still rise in the order of the grants.
      *
-     * @param gone the ids that the thief's node is removing anyway
+     * @param gone the ids that this node is removing anyway
      */
-    static Edit jump(
-            String key, long version, List<Entry> queue, List<String> gone, String thiefId, Supplier<String> newIds) {
-        Set<String> leaving = new LinkedHashSet<>(gone);
-        List<Entry> requests = queue.stream()
-                .filter(entry -> !Payloads.isMark(entry) && !leaving.contains(entry.id()))
-                .toList();
-        List<Entry> others =
-                requests.stream().filter(entry -> !entry.id().equals(thiefId)).toList();
+    static Edit move(
+            String key, long version, List<Entry> queue, List<String> gone, Entry thief, Supplier<String> newIds) {
+        Set<String> removals = new LinkedHashSet<>(gone);
+        List<Entry> others = new ArrayList<>();
+        for (Entry entry : queue) {
+            if (!Payloads.isMark(entry) && removals.add(entry.id()) && !entry.equals(thief)) {
+                // An earlier thief has had its turn.
+                others.add(entry.stamp() < thief.stamp() ? Payloads.ordinary(entry) : entry);
+            }
+        }
         List<String> marked = List.copyOf(Queues.possibleHolders(others));
         List<Entry> puts = new ArrayList<>();
         marked.forEach(node -> puts.add(Payloads.mark(newIds.get(), node, "")));
-        requests.stream().filter(entry -> entry.id().equals(thiefId)).forEach(puts::add);
+        puts.add(Payloads.ordinary(thief));
         puts.addAll(others);
-        requests.forEach(entry -> leaving.add(entry.id()));
-        return new Edit(key, version, List.copyOf(leaving), puts, marked);
-    }
-
-    /** Whether only marks stand ahead of the entry. */
-    static boolean isAtHead(List<Entry> queue, String id) {
-        return queue.stream()
-                .filter(entry -> !Payloads.isMark(entry))
-                .limit(1)
-                .anyMatch(entry -> entry.id().equals(id));
+        return new Edit(key, version, List.copyOf(removals), puts, marked);
     }
 
     static List<String> markedNodes(List<Entry> queue) {
