@@ -29,14 +29,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** At most one round a period, and never two at once. Each call of an hourly round says what its node's clock shows. */
 abstract class RoundsTopic extends Topic {
-    private static final UnaryOperator<Round> EVERY_HOUR = round -> round.atFixedRate(Duration.ofHours(1));
+    private static Round hourly(NamedLockRegistry node, String name) {
+        return node.round(name).atFixedRate(Duration.ofHours(1));
+    }
 
     @Override
     protected boolean mayRemain(Entry entry) {
@@ -54,13 +55,9 @@ abstract class RoundsTopic extends Topic {
         return calls;
     }
 
-    private static UnaryOperator<Round> onTheHour(String time) {
-        Clock clock = Clock.fixed(Instant.parse("2030-01-01T" + time + ":00Z"), ZoneOffset.UTC);
-        return round -> round.at(clock, after -> after.truncatedTo(HOURS).plus(1, HOURS));
-    }
-
     private static Round at(String time, NamedLockRegistry node) {
-        return onTheHour(time).apply(node.round(NAME));
+        Clock clock = Clock.fixed(Instant.parse("2030-01-01T" + time + ":00Z"), ZoneOffset.UTC);
+        return node.round(NAME).at(clock, after -> after.truncatedTo(HOURS).plus(1, HOURS));
     }
 
     private static boolean runs(Round round) {
@@ -79,10 +76,10 @@ abstract class RoundsTopic extends Topic {
 
     @Test
     void ofCallsAtTheSameMomentExactlyOneRuns() {
-        for (UnaryOperator<Round> schedule : List.of(onTheHour("10:00"), EVERY_HOUR)) {
+        for (boolean cron : List.of(true, false)) {
             CyclicBarrier together = new CyclicBarrier(8);
             List<? extends CompletableFuture<Boolean>> calls = IntStream.range(0, together.getParties())
-                    .mapToObj(i -> schedule.apply(node(i).round(NAME)))
+                    .mapToObj(i -> cron ? at("10:00", node(i)) : hourly(node(i), NAME))
                     .map(round -> onThread("tick", () -> together.await() >= 0 && runs(round)))
                     .toList();
 
@@ -146,10 +143,10 @@ abstract class RoundsTopic extends Topic {
     @Test
     void everyNodeLearnsOfTheLastSuccessAndCanListRounds() {
         String odd = "mail:c é'%_\n";
-        Stream.of("mail:a", "mail:b", odd, "other").forEach(name -> runs(EVERY_HOUR.apply(a().round(name))));
+        Stream.of("mail:a", "mail:b", odd, "other").forEach(name -> runs(hourly(a(), name)));
         List<RoundListener.Call> elsewhere = callsOn(b());
 
-        assertThat(runs(EVERY_HOUR.apply(b().round("mail:a")))).isFalse();
+        assertThat(runs(hourly(b(), "mail:a"))).isFalse();
 
         List<RoundInfo> page = admin(b()).rounds("mail:", "", 2);
         assertThat(page).map(RoundInfo::name).containsExactly("mail:a", "mail:b");
@@ -164,7 +161,7 @@ abstract class RoundsTopic extends Topic {
 
     @Test
     void theRecordExpiresSoonAfterTwoPeriods() {
-        runs(EVERY_HOUR.apply(a().round(NAME)));
+        runs(hourly(a(), NAME));
 
         ReadReply reply = done(((DefaultRegistry) b()).records().read(List.of("r:" + NAME)));
 
