@@ -51,7 +51,7 @@ class StarterArchitectureTest {
     /** Each place is entered only behind a check that the library is present. */
     @Test
     void optionalLibrariesAreLinkedFromFewPlaces() {
-        onlyFrom(".*\\.(Reactive.*|LettuceSettings.*)", "reactor..", "org.reactivestreams..");
+        onlyFrom(".*\\.(Reactive.*|LettuceSettings.*|.*WebFluxConfiguration)", "reactor..", "org.reactivestreams..");
         onlyFrom(
                 ".*\\.tx\\.(Hibernate|LoadedEntity).*",
                 "org.hibernate..",

@@ -18,6 +18,7 @@ class ManualTest {
     @CsvSource({
         "recipes.md, src/test/java/io/namedlocks/spring/recipes",
         "testing.md, src/test/java/io/namedlocks/spring/test ../lock-core/src/test/java/io/namedlocks/test",
+        "http.md, src/test/java/io/namedlocks/spring/web",
         "self-invocation.md, src/test/java/io/namedlocks/spring/selfcalls"
     })
     void thePagesCodeIsTheTestedCode(String page, String directories) throws IOException {

@@ -1,7 +1,6 @@
 package io.namedlocks.kotlin
 
 import io.namedlocks.NamedLockRegistry
-import io.namedlocks.spring.autoconfigure.LeadersAutoConfiguration
 import io.namedlocks.spring.autoconfigure.NamedLocksAutoConfiguration
 import org.springframework.boot.autoconfigure.AutoConfigurations
 import org.springframework.boot.autoconfigure.aop.AopAutoConfiguration
@@ -14,7 +13,6 @@ fun application(vararg beans: Class<*>): ApplicationContextRunner =
             AutoConfigurations.of(
                 AopAutoConfiguration::class.java,
                 NamedLocksAutoConfiguration::class.java,
-                LeadersAutoConfiguration::class.java,
             )
         )
         .withPropertyValues("spring.main.cloud-platform=none", "named-locks.shutdown-grace=0s")
