@@ -1,4 +1,5 @@
-import { byId, call, poll, reporting, svg } from './common.js';
+import { byId, say, svg } from './common.js';
+import { call, poll, reporting } from './server.js';
 
 const NOTES = {
   LEFT_THEN_RIGHT: 'All take the left fork at the same moment, and then wait for the right one.',
@@ -71,10 +72,10 @@ function drawCycle({ deadlocks, cycle }, colourOf, node) {
 
 const buttons = [...document.querySelectorAll('[data-strategy]')];
 buttons.forEach(button => button.addEventListener('click', () =>
-  reporting('dinner-problem', () => call('PUT', 'dinner', { strategy: button.dataset.strategy }))));
-byId('stop').addEventListener('click', () => reporting('dinner-problem', () => call('DELETE', 'dinner')));
+  reporting('dinner-refusal', () => call('PUT', 'dinner', { strategy: button.dataset.strategy }))));
+byId('stop').addEventListener('click', () => reporting('dinner-refusal', () => call('DELETE', 'dinner')));
 
-poll(200, 'dinner-problem', async () => {
+poll(200, async () => {
   const table = await call('GET', 'dinner');
   const colourOf = name => COLOURS[table.seats.findIndex(seat => seat.name === name)] ?? '#1f2937';
   drawTable(table, colourOf, table.node);
@@ -82,5 +83,5 @@ poll(200, 'dinner-problem', async () => {
   buttons.forEach(button => button.setAttribute('aria-pressed', button.dataset.strategy === table.strategy));
   byId('stop').disabled = !table.strategy;
   byId('strategy-note').textContent = NOTES[table.strategy] ?? 'Choose a strategy to serve dinner. The plates count meals.';
-  if (table.mishaps.failure) throw new Error(table.mishaps.failure);
+  say('dinner-problem', table.mishaps.failure ? `A philosopher went hungry, with a ${table.mishaps.failure}.` : '');
 });

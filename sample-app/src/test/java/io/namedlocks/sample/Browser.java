@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.openqa.selenium.By;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebElement;
@@ -15,10 +16,21 @@ import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
 
 /** The installed Chromium, headless, with a new profile. It can resolve no name, so it reaches loopback only. */
-final class Browser implements AutoCloseable {
+final class Browser {
+    private static Browser shared;
+
     private final ChromeDriver driver;
 
-    Browser() {
+    /** The one browser of this JVM, which ends with it. */
+    static synchronized Browser shared() {
+        if (shared == null) {
+            shared = new Browser();
+            Runtime.getRuntime().addShutdownHook(new Thread(shared.driver::quit));
+        }
+        return shared;
+    }
+
+    private Browser() {
         ChromeOptions options = new ChromeOptions()
                 .setBinary(Programs.find("chromium").toFile())
                 .addArguments(
@@ -53,10 +65,46 @@ final class Browser implements AutoCloseable {
         driver.switchTo().window(tab);
     }
 
-    void closeTabs() {
+    void reload() {
+        driver.navigate().refresh();
+    }
+
+    /** Gives this tab a phone's screen, which is narrower than a window can be. */
+    void setWidth(int pixels) {
+        driver.executeCdpCommand(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", pixels, "height", 2600, "deviceScaleFactor", 1, "mobile", false));
+    }
+
+    /** The texts of the matches that are hidden, or reach beyond their panel or the screen. */
+    List<String> cutOff(String selector) {
+        return strings("""
+                return [...document.querySelectorAll(arguments[0])].filter(e => {
+                  const { width, right } = e.getBoundingClientRect();
+                  return !width || right > Math.min(innerWidth, e.closest('section').getBoundingClientRect().right);
+                }).map(e => e.textContent)""", selector);
+    }
+
+    void paste(String selector, String text) {
+        driver.executeScript("arguments[0].value = arguments[1]", find(selector), text);
+    }
+
+    /** Returns the new tab's handle. */
+    String checkOutAndType(String url, String text) {
+        String tab = open(url);
+        click("#check-out");
+        awaitText("#checkout", "Checked out by you");
+        find("#text").sendKeys(text);
+        return tab;
+    }
+
+    /** Closes the tabs, and forgets what the origin's pages have stored. */
+    void closeTabs(String origin) {
         List<String> tabs = List.copyOf(driver.getWindowHandles());
         tabs.stream().skip(1).forEach(tab -> driver.switchTo().window(tab).close());
         driver.switchTo().window(tabs.get(0)).get("about:blank");
+        driver.executeCdpCommand(
+                "Storage.clearDataForOrigin", Map.of("origin", origin, "storageTypes", "local_storage"));
     }
 
     WebElement find(String selector) {
@@ -99,10 +147,5 @@ final class Browser implements AutoCloseable {
     void screenshot(String name) throws IOException {
         Path folder = Files.createDirectories(Path.of("target", "screenshots"));
         Files.write(folder.resolve(name + ".png"), driver.getScreenshotAs(OutputType.BYTES));
-    }
-
-    @Override
-    public void close() {
-        driver.quit();
     }
 }

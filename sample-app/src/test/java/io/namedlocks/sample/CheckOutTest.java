@@ -2,6 +2,7 @@ package io.namedlocks.sample;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.net.http.HttpResponse;
 import org.junit.jupiter.api.Test;
 
 class CheckOutTest extends InSample {
@@ -24,8 +25,9 @@ class CheckOutTest extends InSample {
     void aSaveNeverOverwritesALineThatWasAppendedMeanwhile() {
         http.ok("PUT", "/drafts/202/checkout?user=alice", "");
         http.ok("POST", "/drafts/202/lines", "appended");
-        assertThat(http.send("PUT", "/drafts/202?user=alice&version=0", "stale").statusCode())
-                .isEqualTo(409);
+        HttpResponse<String> stale = http.send("PUT", "/drafts/202?user=alice&version=0", "stale");
+        assertThat(stale.statusCode()).isEqualTo(409);
+        assertThat(stale.body()).contains("document-changed");
         assertThat(Appends.linesOf(202, http)).containsExactly("appended");
     }
 }

@@ -1,23 +1,15 @@
 package io.namedlocks.sample;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-class PageTest extends InSample {
-    @AutoClose
-    private static final Browser BROWSER = new Browser();
-
-    @AfterEach
-    void leave() {
-        BROWSER.closeTabs();
-        http.ok("DELETE", "/dinner", "");
-    }
-
+class PageTest extends InBrowser {
     @Test
     void leftThenRightDrawsItsDeadlockAndTheOtherStrategiesFeedEverybody() throws IOException {
         BROWSER.open(http.url("/"));
@@ -47,39 +39,43 @@ class PageTest extends InSample {
     }
 
     @Test
-    void oneUserLocksOutAnotherUntilTheManagerBreaksTheLock() throws IOException {
-        String alice = BROWSER.open(http.url("/?user=alice"));
-        BROWSER.click("#check-out");
-        BROWSER.awaitText("#checkout", "Checked out by you");
-        BROWSER.find("#text").sendKeys("Launch plan\n\n1. Give every lock a namespace.\n2. Keep holds short.");
-        BROWSER.click("#save");
-        BROWSER.awaitText("#version", "1");
-        BROWSER.find("#text").sendKeys("\nToo late");
+    void aWaiterIsGrantedInItsTurnOrShownAsTimedOut() {
+        BROWSER.open(http.url("/?user=carol"));
+        BROWSER.paste("#hold input", "turns");
+        locks.request("turns").run(lock -> {
+            BROWSER.click("#hold button");
+            BROWSER.awaitText("#queues .waiter", "carol");
+            BROWSER.click("[name=timeout] [value='2']");
+            BROWSER.click("#hold button");
+            BROWSER.awaitText("#queues .failed", "carol timed out");
+            BROWSER.awaitText("#figures tr:has([data-heading=Time-outs].bad)", "turns");
+        });
+        BROWSER.awaitText("#queues .holder", "carol");
+    }
 
-        BROWSER.open(http.url("/?user=bob"));
-        BROWSER.awaitText("#checkout", "Locked by alice");
-        assertThat(BROWSER.read("#text", "value")).singleElement().asString().endsWith("Keep holds short.");
-        assertThat(BROWSER.find("#check-out").isEnabled()).isFalse();
-        assertThat(BROWSER.find("#break").isDisplayed()).isFalse();
+    @Test
+    void aNameThatIsTooLongForAUrlIsToldTheLimit() {
+        BROWSER.open(http.url("/"));
+        BROWSER.paste("#hold input", "n".repeat(9_000));
+        BROWSER.click("#hold button");
+        BROWSER.awaitText("#hold-refusal", "512");
+    }
 
-        BROWSER.open(http.url("/?user=manager"));
-        BROWSER.click("[data-strategy=LEFT_THEN_RIGHT]");
-        for (String user : List.of("alice", "bob")) {
-            http.ok("POST", "/holds?name=report:monthly&seconds=3&user=" + user, "");
-        }
-        BROWSER.awaitText("#deadlock-note", "got a DeadlockException");
-        BROWSER.awaitText("#queues tr:has(.waiter)", "fork:");
-        BROWSER.screenshot("sample");
-        BROWSER.click("#break");
-        BROWSER.awaitText("#checkout", "Free to check out");
+    @Test
+    void theLeaderRoundsRunsAreShown() {
+        BROWSER.open(http.url("/"));
+        BROWSER.awaitText("#rounds tr:has([data-heading='Runs here']:not(.zero))", "job:notifications");
+        assertThat(BROWSER.texts("#figures td")).contains("job:census").doesNotContain("job:notifications");
+    }
 
-        BROWSER.show(alice);
-        BROWSER.awaitText("#checkout", "Your check-out has ended");
-        BROWSER.click("#save");
-        BROWSER.awaitText("#editor-refusal", "does not hold");
-        BROWSER.screenshot("refused");
-        assertThat(BROWSER.read("#text", "value")).singleElement().asString().endsWith("Too late");
-        assertThat(Appends.linesOf(1, http)).hasSize(4);
+    @ParameterizedTest
+    @ValueSource(ints = {390, 640, 1024, 1400})
+    void everyFigureCanBeReadAtAnyWidth(int width) throws IOException {
+        BROWSER.open(http.url("/"));
+        BROWSER.setWidth(width);
+        BROWSER.awaitText("#figures td", "job:census");
+        BROWSER.screenshot("width-" + width);
+        assertThat(BROWSER.cutOff("td, #hold > *")).isEmpty();
     }
 
     @Test

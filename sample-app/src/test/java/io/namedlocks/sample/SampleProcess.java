@@ -11,7 +11,10 @@ import java.util.stream.Stream;
 /** The packaged sample in a JVM of its own, set up only through ordinary properties. */
 record SampleProcess(JavaProcess process, Http http) implements AutoCloseable {
     static SampleProcess start(List<String> properties) {
-        Http http = new Http(Ports.free());
+        return start(properties, new Http(Ports.free()));
+    }
+
+    static SampleProcess start(List<String> properties, Http http) {
         return new SampleProcess(
                 JavaProcess.jar(Path.of("target", "sample-app.jar"))
                         .args("--server.port=" + http.port())

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.namedlocks.testservers.MariaDbServer;
 import io.namedlocks.testservers.PostgresServer;
 import io.namedlocks.testservers.RedisServer;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -65,6 +66,41 @@ class TwoProcessesIT {
                             .statusCode())
                     .as("eviction is off by default")
                     .isEqualTo(405);
+            two.http().ok("DELETE", "/dinner", "");
+            one.http().ok("DELETE", "/dinner", "");
+
+            assertThePageTellsOfABreakElsewhereAndOfOutages(one, two, properties);
+        }
+    }
+
+    private static void assertThePageTellsOfABreakElsewhereAndOfOutages(
+            SampleProcess one, SampleProcess two, List<String> properties) throws IOException {
+        Browser browser = Browser.shared();
+        String alice = browser.checkOutAndType(one.http().url("/?user=alice"), "Typed on the first");
+        browser.open(two.http().url("/?user=manager"));
+        browser.click("#break");
+        browser.show(alice);
+        browser.awaitText("#checkout", "Your check-out was broken by manager");
+        browser.click("#check-out");
+        browser.awaitText("#checkout", "Checked out by you");
+
+        one.process().freeze();
+        browser.awaitText("#notice", "The server is not answering");
+        one.process().thaw();
+        await().until(() -> browser.texts("#notice").equals(List.of("")));
+
+        one.process().kill();
+        browser.click("#save");
+        browser.awaitText("#notice", "The server is not answering");
+        browser.screenshot("outage");
+        assertThat(browser.texts(".problem")).containsOnly("");
+        try (SampleProcess again = SampleProcess.start(properties, one.http())) {
+            again.awaitHealthy();
+            await().until(() -> browser.texts("#notice, .problem").stream().allMatch(String::isEmpty));
+            browser.click("#save");
+            await().until(() -> String.join("", Appends.linesOf(1, two.http())).contains("Typed on the first"));
+        } finally {
+            browser.closeTabs(one.http().url(""));
         }
     }
 

@@ -17,7 +17,7 @@ final class Dinner {
      * What has gone wrong so far.
      *
      * @param cycle the latest deadlock, with the failed member first
-     * @param failure why the latest course failed, if not by a deadlock
+     * @param failure the exception with which the latest course failed, if not a deadlock
      */
     record Mishaps(
             int deadlocks,
@@ -75,7 +75,10 @@ final class Dinner {
     private synchronized void note(@Nullable NamedLockException failure) {
         mishaps = failure instanceof DeadlockException deadlock
                 ? new Mishaps(mishaps.deadlocks() + 1, deadlock.cycle(), null)
-                : new Mishaps(mishaps.deadlocks(), mishaps.cycle(), failure == null ? null : failure.getMessage());
+                : new Mishaps(
+                        mishaps.deadlocks(),
+                        mishaps.cycle(),
+                        failure == null ? null : failure.getClass().getSimpleName());
     }
 
     synchronized Mishaps mishaps() {

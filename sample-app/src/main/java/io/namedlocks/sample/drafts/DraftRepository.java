@@ -1,11 +1,7 @@
 package io.namedlocks.sample.drafts;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.util.Optional;
-import org.springframework.core.io.ClassPathResource;
-import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
@@ -16,13 +12,7 @@ public class DraftRepository {
 
     DraftRepository(JdbcClient jdbc) throws IOException {
         this.jdbc = jdbc;
-        String createTable = new ClassPathResource("drafts.sql").getContentAsString(UTF_8);
-        try {
-            jdbc.sql(createTable).update();
-        } catch (DataAccessException raced) {
-            // PostgreSQL fails one of two processes that create the table at the same moment.
-            jdbc.sql(createTable).update();
-        }
+        Tables.create(jdbc, "drafts.sql");
     }
 
     Optional<Draft> find(long id) {

@@ -2,48 +2,77 @@ package io.namedlocks.sample.overview;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
-import io.micrometer.core.instrument.search.Search;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 
-/** This process's meters for one {@code name} tag. */
-record Figures(String name, Times waits, long skips, Times holds, long deadlocks, long losses) {
-    record Times(long count, double meanMillis) {
-        static Times of(Search search) {
-            Collection<Timer> timers = search.timers();
+/** This process's meters, by their {@code name} tag. */
+record Figures(List<OfLock> locks, List<OfRound> rounds) {
+    record Times(long count, double meanMillis) {}
+
+    record OfLock(String name, Times waits, long timeouts, long skips, Times holds, long deadlocks, long losses) {}
+
+    record OfRound(String name, Times runs, long skips, long failures) {}
+
+    static Figures of(MeterRegistry meters) {
+        List<Named> rounds = named(meters, "named.lock.round");
+        return new Figures(
+                named(meters, "named.lock.skipped").stream()
+                        .filter(name -> !rounds.contains(name))
+                        .map(Named::lock)
+                        .toList(),
+                rounds.stream().map(Named::round).toList());
+    }
+
+    private static List<Named> named(MeterRegistry meters, String meter) {
+        return meters.find(meter).meters().stream()
+                .map(found -> String.valueOf(found.getId().getTag("name")))
+                .distinct()
+                .sorted()
+                .map(name -> new Named(meters, name))
+                .toList();
+    }
+
+    private record Named(MeterRegistry meters, String name) {
+        OfLock lock() {
+            return new OfLock(
+                    name,
+                    times("wait"),
+                    count("wait", "timeout"),
+                    skips(),
+                    times("hold"),
+                    count("wait", "deadlock"),
+                    count("hold", "lost"));
+        }
+
+        OfRound round() {
+            return new OfRound(
+                    name,
+                    times("round", "outcome", "success"),
+                    skips(),
+                    count("round", "failure") + count("round", "error"));
+        }
+
+        private long skips() {
+            return (long)
+                    meters.get("named.lock.skipped").tag("name", name).counter().count();
+        }
+
+        private long count(String meter, String outcome) {
+            return times(meter, "outcome", outcome).count();
+        }
+
+        private Times times(String meter, String... tags) {
+            Collection<Timer> timers = meters.find("named.lock." + meter)
+                    .tag("name", name)
+                    .tags(tags)
+                    .timers();
             long count = timers.stream().mapToLong(Timer::count).sum();
             double total = timers.stream()
                     .mapToDouble(timer -> timer.totalTime(MILLISECONDS))
                     .sum();
             return new Times(count, count == 0 ? 0 : total / count);
         }
-    }
-
-    static List<Figures> all(MeterRegistry meters) {
-        return meters.find("named.lock.skipped").counters().stream()
-                .map(skips -> of(meters, skips))
-                .sorted(Comparator.comparing(Figures::name))
-                .toList();
-    }
-
-    private static Figures of(MeterRegistry meters, Counter skips) {
-        String name = String.valueOf(skips.getId().getTag("name"));
-        return new Figures(
-                name,
-                times(meters, "named.lock.wait", "name", name),
-                (long) skips.count(),
-                times(meters, "named.lock.hold", "name", name),
-                times(meters, "named.lock.wait", "name", name, "outcome", "deadlock")
-                        .count(),
-                times(meters, "named.lock.hold", "name", name, "outcome", "lost")
-                        .count());
-    }
-
-    private static Times times(MeterRegistry meters, String meter, String... tags) {
-        return Times.of(meters.find(meter).tags(tags));
     }
 }
