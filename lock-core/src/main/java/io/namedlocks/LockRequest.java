@@ -25,6 +25,19 @@ public interface LockRequest {
         return mode(LockMode.SHARED);
     }
 
+    /**
+     * Lets at most this many hold each name at once, across the cluster. The request is shared, but also waits while it would
+     * be one of more holders than it, or any present holder, has asked for. {@code permits(1)} is exclusive. Not with
+     * {@link #steal()}.
+     */
+    LockRequest permits(int permits);
+
+    /**
+     * Fails with {@link LockUnavailableException}, instead of queueing, if this many already wait for a name on this node.
+     * With 0 the request never queues.
+     */
+    LockRequest maxWaiters(int maxWaiters);
+
     /** Sets the longest wait, for all names together and store I/O included. It must be positive. */
     LockRequest timeout(Duration timeout);
 
@@ -34,7 +47,7 @@ public interface LockRequest {
     /** Gives up the wait, with {@link LockAbortedException}, when the stage completes. No effect once granted. */
     LockRequest signal(CompletionStage<?> signal);
 
-    /** Evicts the holders and goes to the head of the queue. Not with shared mode, a signal or "if available". */
+    /** Evicts the holders and goes to the head of the queue. Not with shared mode, permits, a signal or "if available". */
     LockRequest steal();
 
     /** Counts the hold as lost, and frees its names, once it has lasted this long. Off by default. */

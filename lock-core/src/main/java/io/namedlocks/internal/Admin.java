@@ -45,7 +45,13 @@ record Admin(Engine engine, Rounds allRounds, Elections elections) implements Lo
                 name,
                 Stream.concat(state.held().stream(), state.pending().stream())
                         .map(info -> new LockInfo(
-                                name, info.mode(), info.node(), info.owner(), info.since(), info.token())));
+                                name,
+                                info.mode(),
+                                info.node(),
+                                info.owner(),
+                                info.since(),
+                                info.token(),
+                                info.permits())));
     }
 
     @Override

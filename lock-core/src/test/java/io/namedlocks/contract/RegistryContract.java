@@ -15,6 +15,12 @@ public abstract class RegistryContract {
     class Queueing extends QueueingTopic {}
 
     @Nested
+    class Permits extends PermitsTopic {}
+
+    @Nested
+    class MaxWaiters extends MaxWaitersTopic {}
+
+    @Nested
     class Bodies extends BodiesTopic {}
 
     @Nested

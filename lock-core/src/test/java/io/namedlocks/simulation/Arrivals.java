@@ -20,7 +20,7 @@ final class Arrivals {
         return entries.stream()
                 .sorted(Comparator.comparing(entry -> firstStamps.getOrDefault(entry.id(), entry.stamp())))
                 .map(entry -> entry.payload().split("\\."))
-                .filter(fields -> fields.length == 3)
+                .filter(fields -> fields.length >= 3)
                 .map(fields -> new String(
                         java.util.Base64.getUrlDecoder().decode(fields[2]), java.nio.charset.StandardCharsets.UTF_8))
                 .toList();

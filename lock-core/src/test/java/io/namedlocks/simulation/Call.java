@@ -1,7 +1,6 @@
 package io.namedlocks.simulation;
 
 import io.namedlocks.HeldLock;
-import io.namedlocks.LockMode;
 import io.namedlocks.spi.ActiveRequest;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -17,7 +16,7 @@ final class Call {
     final String id;
     final SimulatedNode node;
     final List<String> names;
-    final LockMode mode;
+    final int permits;
     final Kind kind;
     final long madeAt;
 
@@ -27,11 +26,11 @@ final class Call {
     CompletableFuture<?> future;
     HeldLock lock;
 
-    Call(String id, SimulatedNode node, List<String> names, LockMode mode, Kind kind) {
+    Call(String id, SimulatedNode node, List<String> names, int permits, Kind kind) {
         this.id = id;
         this.node = node;
         this.names = names;
-        this.mode = mode;
+        this.permits = permits;
         this.kind = kind;
         this.madeAt = node.world.now();
     }
@@ -45,13 +44,11 @@ final class Call {
     }
 
     boolean conflictsWith(Call other, String name) {
-        return other != this
-                && names.contains(name)
-                && (mode == LockMode.EXCLUSIVE || other.mode == LockMode.EXCLUSIVE);
+        return other != this && names.contains(name) && (permits == 1 || other.permits == 1);
     }
 
     @Override
     public String toString() {
-        return id + " (" + node.name + " " + kind + " " + mode + " " + names + ")";
+        return id + " (" + node.name + " " + kind + " " + permits + " " + names + ")";
     }
 }

@@ -8,6 +8,18 @@ import io.namedlocks.store.Entry;
 import org.junit.jupiter.api.Test;
 
 class LeaseTest extends TwoNodes {
+    @Test
+    void freesThePermitsOfADeadNodeAndNoOthers() {
+        HeldLock dead = world.await(ask(a.locks.request(NAME).permits(2)));
+        HeldLock alive = world.await(ask(b.locks.request(NAME).permits(2)));
+        var first = ask(b.locks.request(NAME).permits(2));
+        var second = ask(b.locks.request(NAME).permits(2));
+        a.clock.freeze();
+        world.await(first);
+        assertThat(dead.isHeld()).isFalse();
+        assertThat(alive.isHeld()).isTrue();
+        assertThat(second).isNotDone();
+    }
 
     @Test
     void countsALeaseFromWhenItsRenewalWasSent() {

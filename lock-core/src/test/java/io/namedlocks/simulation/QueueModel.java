@@ -1,19 +1,18 @@
 package io.namedlocks.simulation;
 
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.stream.IntStream;
 
 /** One name's queue, as plainly as the rules can be put. Requests are numbers. */
 final class QueueModel {
     private final List<Integer> queue = new ArrayList<>();
-    private final Set<Integer> shared = new HashSet<>();
+    private final Map<Integer, Integer> permits = new HashMap<>();
 
-    void ask(int request, Call.Kind kind, boolean isShared) {
-        if (isShared) {
-            shared.add(request);
-        }
+    void ask(int request, Call.Kind kind, int itsPermits) {
+        permits.put(request, itsPermits);
         if (kind == Call.Kind.STEAL) {
             queue.removeAll(holders());
             queue.add(0, request);
@@ -29,9 +28,13 @@ final class QueueModel {
         queue.remove(request);
     }
 
+    /** The longest front of the queue that each of its members accepts. */
     List<Integer> holders() {
-        List<Integer> readers = queue.stream().takeWhile(shared::contains).toList();
-        return readers.isEmpty() ? queue.stream().limit(1).toList() : readers;
+        return IntStream.iterate(queue.size(), size -> size - 1)
+                .mapToObj(size -> List.copyOf(queue.subList(0, size)))
+                .filter(front -> front.stream().allMatch(request -> front.size() <= permits.get(request)))
+                .findFirst()
+                .orElseThrow();
     }
 
     List<Integer> waiters() {

@@ -25,7 +25,7 @@ import net.jqwik.api.Provide;
 class QueueModelTest {
 
     /** Makes a request of this kind or, if there is no kind, ends one of the earlier requests. */
-    record Step(Call.Kind kind, boolean shared, int choice) {}
+    record Step(Call.Kind kind, int permits, int choice) {}
 
     @Provide
     Arbitrary<List<Step>> steps() {
@@ -37,9 +37,9 @@ class QueueModelTest {
                                         Call.Kind.IF_AVAILABLE,
                                         Call.Kind.STEAL)
                                 .injectNull(0.4),
-                        Arbitraries.of(false, true),
+                        Arbitraries.of(1, 1, 2, 3, Integer.MAX_VALUE),
                         Arbitraries.integers().between(0, 11))
-                .as((kind, shared, choice) -> new Step(kind, shared && kind != Call.Kind.STEAL, choice))
+                .as((kind, permits, choice) -> new Step(kind, kind == Call.Kind.STEAL ? 1 : permits, choice))
                 .list()
                 .ofMaxSize(40);
     }
@@ -68,12 +68,12 @@ class QueueModelTest {
         for (Step step : steps) {
             NamedLockRegistry node = nodes.get(step.choice() % nodes.size());
             if (step.kind() != null) {
-                model.ask(requests.size(), step.kind(), step.shared());
+                model.ask(requests.size(), step.kind(), step.permits());
                 requests.add(ask(node.request("x").owner(Integer.toString(requests.size())), step));
             } else if (!requests.isEmpty()) {
                 List<Integer> live = Stream.concat(model.holders().stream(), model.waiters().stream())
                         .toList();
-                int ended = step.shared() && !live.isEmpty()
+                int ended = step.permits() > 1 && !live.isEmpty()
                         ? live.get(step.choice() % live.size())
                         : step.choice() % requests.size();
                 model.end(ended);
@@ -106,7 +106,7 @@ class QueueModelTest {
     }
 
     private static CompletableFuture<HeldLock> ask(LockRequest plain, Step step) {
-        LockRequest request = step.shared() ? plain.shared() : plain;
+        LockRequest request = step.permits() > 1 ? plain.permits(step.permits()) : plain;
         return switch (step.kind()) {
             case WAIT -> request.acquireAsync();
             case STEAL -> request.steal().acquireAsync();

@@ -1,6 +1,5 @@
 package io.namedlocks.simulation;
 
-import io.namedlocks.LockMode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -39,6 +38,13 @@ final class Referee {
             for (Call other : open.values()) {
                 require(!(other.conflictsWith(call, name) && other.holds()), "two holders", call, other);
             }
+            List<Call> holders = open.values().stream()
+                    .filter(other -> other.names.contains(name) && other.holds())
+                    .toList();
+            require(
+                    holders.stream().allMatch(holder -> holders.size() <= holder.permits),
+                    "more holders than permits",
+                    holders);
             usedAt.put(name, world.now());
             checkToken(call, name);
             checkOrderInStore(call, name);
@@ -67,7 +73,7 @@ final class Referee {
 
     private void checkToken(Call call, String name) {
         long token = call.lock.token(name);
-        boolean exclusive = call.mode == LockMode.EXCLUSIVE;
+        boolean exclusive = call.permits == 1;
         long floor = (exclusive ? highestTokens : exclusiveTokens).getOrDefault(name, 0L);
         require(token > floor, "the token did not rise", call, token, floor);
         highestTokens.merge(name, token, Math::max);

@@ -47,6 +47,7 @@ class SimulationTest {
                         "released",
                         "skipped",
                         "Error",
+                        "LockUnavailableException",
                         "LockTimeoutException",
                         "LockStoreException",
                         "LockAbortedException");

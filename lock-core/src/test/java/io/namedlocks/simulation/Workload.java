@@ -3,7 +3,6 @@ package io.namedlocks.simulation;
 import io.namedlocks.HeldLock;
 import io.namedlocks.LockListener;
 import io.namedlocks.LockLostException.Reason;
-import io.namedlocks.LockMode;
 import io.namedlocks.LockRequest;
 import io.namedlocks.LockUse;
 import io.namedlocks.spi.ActiveRequest;
@@ -21,6 +20,15 @@ import java.util.stream.Stream;
 final class Workload implements LockListener {
     static final List<String> NAMES = List.of("x", "y", "z");
 
+    /** The permits that a run's requests choose from: readers and writers, one limit, a roll-out, and everything. */
+    private static final int[][] MIXES = {
+        {1, 1, 1, Integer.MAX_VALUE, Integer.MAX_VALUE},
+        {1, 1, 1, Integer.MAX_VALUE, Integer.MAX_VALUE},
+        {3},
+        {2, 4},
+        {1, 2, 3, Integer.MAX_VALUE}
+    };
+
     /** How often each outcome was seen. */
     final Map<String, Integer> outcomes = new TreeMap<>();
 
@@ -30,12 +38,14 @@ final class Workload implements LockListener {
     private final int nameCount;
     private final int stealPercent;
     private final int longestHold;
+    private final int[] mix;
     private int made;
 
     Workload(World world, Random random, Referee referee) {
         this.world = world;
         this.random = random;
         this.referee = referee;
+        mix = MIXES[random.nextInt(MIXES.length)];
         nameCount = 1 + random.nextInt(NAMES.size());
         stealPercent = random.nextInt(3) * 8;
         longestHold = 1 << (1 + random.nextInt(8));
@@ -67,10 +77,13 @@ final class Workload implements LockListener {
     }
 
     private void ask(SimulatedNode node, Call.Kind kind, List<String> names) {
-        LockMode mode = kind != Call.Kind.STEAL && random.nextInt(5) < 2 ? LockMode.SHARED : LockMode.EXCLUSIVE;
-        Call call = new Call("call-" + ++made, node, names, mode, kind);
-        LockRequest request =
-                node.locks.request(names).owner(call.id).mode(mode).waitForever();
+        int permits = kind == Call.Kind.STEAL ? 1 : mix[random.nextInt(mix.length)];
+        Call call = new Call("call-" + ++made, node, names, permits, kind);
+        LockRequest request = node.locks.request(names).owner(call.id).waitForever();
+        request = kind == Call.Kind.STEAL ? request : request.permits(permits);
+        if (random.nextInt(8) == 0) {
+            request = request.maxWaiters(random.nextInt(4));
+        }
         if (random.nextInt(3) == 0) {
             int timeout = 1 + random.nextInt(1 << random.nextInt(12));
             request = request.timeout(Duration.ofMillis(timeout));

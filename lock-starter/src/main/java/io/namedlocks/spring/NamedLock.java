@@ -59,6 +59,18 @@ public @interface NamedLock {
     /** The mode. */
     LockMode mode() default LockMode.EXCLUSIVE;
 
+    /**
+     * How many calls may hold the name at once, across the cluster: a number, or a <code>${property}</code>. It takes the
+     * place of {@link #mode}. Of repeated annotations, each has its own.
+     */
+    String permits() default "";
+
+    /**
+     * How many calls may wait for the name on this node: a number, or a <code>${property}</code>. A further one fails at
+     * once with {@link LockUnavailableException}. By default there is no limit for one name.
+     */
+    String maxWaiters() default "";
+
     /** The longest wait, such as {@code 5s}, {@code PT5S} or {@code forever}. The default is {@code named-locks.timeout}. */
     String timeout() default "";
 

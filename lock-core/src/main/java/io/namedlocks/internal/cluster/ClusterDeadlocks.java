@@ -16,6 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -141,12 +143,15 @@ final class ClusterDeadlocks {
         blocked.forEach(thread -> thread.holds().forEach(id -> byHeldEntry.put(id, thread)));
         Set<List<String>> found = new HashSet<>();
         mine.forEach((start, ticket) -> {
-            List<BlockedThread> cycle = Cycles.through(
+            Function<BlockedThread, List<Entry>> queueOf = thread -> byKey.getOrDefault(keyOf(thread), List.of());
+            List<BlockedThread> cycle = Cycles.deadlock(
                     start,
-                    thread -> holdersAgainst(thread, byKey.getOrDefault(keyOf(thread), List.of())).stream()
-                            .map(holder -> byHeldEntry.get(holder.id()))
-                            .filter(next -> next != null && next.id().compareTo(start.id()) <= 0)
-                            .toList());
+                    thread -> holdersAgainst(thread, queueOf.apply(thread)).stream()
+                            .flatMap(holder -> Stream.ofNullable(byHeldEntry.get(holder.id()))
+                                    .filter(next -> next.id().compareTo(start.id()) <= 0)
+                                    .map(next -> new Cycles.Blocker<>(next, Payloads.permitsOf(holder))))
+                            .toList(),
+                    thread -> Queues.permitsUpTo(queueOf.apply(thread), thread.id()));
             List<String> ids = cycle.stream().map(BlockedThread::id).toList();
             if (!ids.isEmpty()
                     && found.add(ids)

@@ -4,6 +4,7 @@ import io.namedlocks.LockInfo;
 import io.namedlocks.LockLostException.Reason;
 import io.namedlocks.LockStoreException;
 import io.namedlocks.internal.cluster.ClusterTicket.Stage;
+import io.namedlocks.internal.engine.GrantRule;
 import io.namedlocks.internal.engine.LockTable.Admission;
 import io.namedlocks.internal.engine.Messages;
 import io.namedlocks.internal.engine.Summary;
@@ -47,6 +48,12 @@ final class ClusterQueue {
     private long newestVersion;
 
     private long changedAt;
+
+    /** Whether any ticket so far has had {@code maxWaiters}. */
+    private boolean limitsWaiters;
+
+    /** Whether any entry so far has had permits, so that each release may make room. */
+    private boolean countsHolders;
 
     /** The session under which the tickets were sent. */
     private @Nullable Session sentUnder;
@@ -92,6 +99,13 @@ final class ClusterQueue {
         if (blocked && ticket.isTry()) {
             return Admission.SKIPPED;
         }
+        if (ticket.maxWaiters() < Integer.MAX_VALUE && !ticket.isThief() && !ticket.isTry()) {
+            limitsWaiters = true;
+            if (own.isFullFor(ticket)) {
+                node.later(ticket::announceRefusal);
+                return Admission.QUEUED;
+            }
+        }
         ticket.queue = this;
         own.add(ticket);
         if (blocked && !ticket.isThief()) {
@@ -105,10 +119,10 @@ final class ClusterQueue {
     }
 
     private boolean isBlockedLocally(ClusterTicket ticket) {
-        return !own.admit(ticket.mode()) && node.session != null && node.session.isValid();
+        return !own.admit(ticket) && node.session != null && node.session.isValid();
     }
 
-    /** Whether the ticket is known to have no turn before the present holders leave. */
+    /** Whether the ticket is known to have no turn before a present holder leaves. */
     boolean isBlocked(ClusterTicket ticket) {
         return !ticket.isThief()
                 && !ticket.isTry()
@@ -120,8 +134,7 @@ final class ClusterQueue {
         Stage stage = ticket.stage;
         drop(ticket);
         grantAdmitted();
-        if (stage == Stage.GRANTED && own.heldMode() == ticket.mode()) {
-            // To other nodes the name is held just as it was, so neither the caller nor the store needs to hurry.
+        if (stage == Stage.GRANTED && isUnseenByOthers(ticket)) {
             editor.linger();
         } else if (stage != Stage.UNSENT) {
             if (stage == Stage.GRANTED && node.writer.failure() == null) {
@@ -134,6 +147,12 @@ final class ClusterQueue {
             editor.sendSoon();
         }
         forgetIfIdle();
+    }
+
+    /** Whether to other nodes the name is held just as before a release, so that neither its caller nor the store need hurry. */
+    private boolean isUnseenByOthers(ClusterTicket released) {
+        int permits = released.permits();
+        return own.holdsWith(permits) && (permits == 1 || (permits == GrantRule.UNLIMITED && !countsHolders));
     }
 
     /** Takes a ticket out, and notes the removal of its entry if it may have one. */
@@ -170,7 +189,7 @@ final class ClusterQueue {
             follow(record);
         }
         ClusterTicket refused = own.sentTry();
-        if (refused != null && !Queues.admits(remaining(), refused.mode())) {
+        if (refused != null && !Queues.admits(remaining(), refused.permits())) {
             own.move(refused, Stage.UNSENT); // The answer shows no entry for it, so there is none to remove.
             skip(refused);
         }
@@ -224,8 +243,10 @@ final class ClusterQueue {
         absent = entries.isEmpty();
         newestVersion = Math.max(newestVersion, record.version());
         List<ClusterTicket> arrived = new ArrayList<>(1);
+        boolean hadWaiters = own.queued() > 0;
         int present = 0;
         for (Entry entry : entries) {
+            countsHolders = countsHolders || (entry.together() && GrantRule.counts(Payloads.permitsOf(entry)));
             ClusterTicket ticket = own.byId(entry.id());
             if (ticket != null) {
                 present++;
@@ -249,6 +270,13 @@ final class ClusterQueue {
                     skip(ticket);
                     editor.sendSoon();
                 }
+            }
+        }
+        if (limitsWaiters && !hadWaiters && own.queued() > 0) {
+            for (ClusterTicket ticket : own.pastMaxWaiters(own.all())) {
+                node.later(ticket::announceRefusal);
+                drop(ticket);
+                editor.sendSoon();
             }
         }
     }
@@ -324,12 +352,17 @@ final class ClusterQueue {
     /** How many runs of other nodes' entries stand before this node's first waiter. */
     private int turnsAhead() {
         int turns = 0;
+        int ahead = 0;
         String last = "";
         for (Entry entry : entries) {
             ClusterTicket ticket = own.byId(entry.id());
             if (ticket != null && ticket.stage == Stage.QUEUED) {
-                break;
+                // With permits, only so many of those ahead have to leave.
+                return GrantRule.counts(ticket.permits())
+                        ? Math.min(turns, Math.max(1, ahead + 1 - ticket.permits()))
+                        : turns;
             }
+            ahead++;
             if (ticket == null && !editor.isRemoving(entry) && !entry.node().equals(last)) {
                 turns++;
             }

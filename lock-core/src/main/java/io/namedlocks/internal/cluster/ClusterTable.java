@@ -2,6 +2,7 @@ package io.namedlocks.internal.cluster;
 
 import io.namedlocks.LockStoreException;
 import io.namedlocks.internal.engine.Deadlocks;
+import io.namedlocks.internal.engine.GrantRule;
 import io.namedlocks.internal.engine.Hold;
 import io.namedlocks.internal.engine.LockTable;
 import io.namedlocks.internal.engine.LockTable.Admission;
@@ -226,6 +227,14 @@ public final class ClusterTable implements LockTable {
         ClusterTicket own = (ClusterTicket) ticket;
         synchronized (node) {
             return own.queue != null && own.queue.isBlocked(own);
+        }
+    }
+
+    @Override
+    public int permitsUpTo(Ticket waiter) {
+        ClusterTicket own = (ClusterTicket) waiter;
+        synchronized (node) {
+            return own.queue == null ? GrantRule.UNLIMITED : own.queue.own.permitsUpTo(own);
         }
     }
 

@@ -1,6 +1,5 @@
 package io.namedlocks.internal.cluster;
 
-import io.namedlocks.LockMode;
 import io.namedlocks.internal.cluster.ClusterTicket.Stage;
 import io.namedlocks.internal.engine.GrantRule;
 import java.util.ArrayList;
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** This node's tickets for one name, by stage and in order. Every change of a ticket's stage goes through here. */
@@ -25,7 +25,7 @@ final class OwnTickets {
 
     private int granted;
     private int queued;
-    private @Nullable LockMode heldMode;
+    private int heldPermits = GrantRule.UNLIMITED;
 
     /** How many of the unsent tickets are thieves or "if available", which never wait for room in the window. */
     private int urgent;
@@ -49,7 +49,7 @@ final class OwnTickets {
         granted = 0;
         queued = 0;
         urgent = 0;
-        heldMode = null;
+        heldPermits = GrantRule.UNLIMITED;
         for (ClusterTicket ticket : tickets) {
             if (ticket.id.isEmpty()) {
                 ticket.stage = Stage.UNSENT;
@@ -73,12 +73,25 @@ final class OwnTickets {
     private void count(ClusterTicket ticket, int step) {
         if (ticket.stage == Stage.GRANTED) {
             granted += step;
-            heldMode = granted == 0 ? null : ticket.mode();
+            heldPermits = step > 0 ? Math.min(heldPermits, ticket.permits()) : fewestPermitsWithout(ticket);
         } else if (ticket.stage == Stage.QUEUED) {
             queued += step;
         } else if (ticket.stage == Stage.UNSENT && (ticket.isTry() || ticket.isThief())) {
             urgent += step;
         }
+    }
+
+    private int fewestPermitsWithout(ClusterTicket leaving) {
+        int fewest = GrantRule.UNLIMITED;
+        if (granted > 0) {
+            for (var tickets = sent.values().iterator(); fewest > heldPermits && tickets.hasNext(); ) {
+                ClusterTicket ticket = tickets.next();
+                if (ticket.stage == Stage.GRANTED && ticket != leaving) {
+                    fewest = Math.min(fewest, ticket.permits());
+                }
+            }
+        }
+        return fewest;
     }
 
     /**
@@ -109,8 +122,51 @@ final class OwnTickets {
     }
 
     /** Whether the tickets that the store has confirmed leave a later one a chance to be granted now. */
-    boolean admit(LockMode asked) {
-        return GrantRule.admits(queued > 0, heldMode, asked);
+    boolean admit(ClusterTicket later) {
+        return GrantRule.admits(queued > 0, granted, heldPermits, later.permits());
+    }
+
+    /** Whether a ticket that is yet to be added would find its {@code maxWaiters} waiting. */
+    boolean isFullFor(ClusterTicket later) {
+        if (sent.size() - granted + unsent.size() < later.maxWaiters()) {
+            return false;
+        } else if (queued > 0) {
+            return true;
+        }
+        List<ClusterTicket> tickets = all();
+        tickets.add(later);
+        return pastMaxWaiters(tickets).contains(later);
+    }
+
+    /** The tickets that are sure to wait behind their {@code maxWaiters} or more. The store may yet admit those it has not seen. */
+    List<ClusterTicket> pastMaxWaiters(List<ClusterTicket> tickets) {
+        List<ClusterTicket> excess = new ArrayList<>();
+        int holders = granted;
+        int fewest = heldPermits;
+        int waiters = 0;
+        for (ClusterTicket ticket : tickets) {
+            if (ticket.stage == Stage.GRANTED || ticket.isTry() || ticket.isThief()) {
+                continue;
+            }
+            if (GrantRule.admits(queued > 0 || waiters > 0, holders, fewest, ticket.permits())) {
+                holders++;
+                fewest = Math.min(fewest, ticket.permits());
+            } else if (waiters >= ticket.maxWaiters()) {
+                excess.add(ticket);
+            } else {
+                waiters++;
+            }
+        }
+        return excess;
+    }
+
+    /** The fewest permits among a waiter and those that wait ahead of it. */
+    int permitsUpTo(ClusterTicket waiter) {
+        return Stream.concat(sent.values().stream(), unsent.stream())
+                .takeWhile(ticket -> ticket != waiter)
+                .filter(ticket -> ticket.stage != Stage.GRANTED && !ticket.isTry())
+                .mapToInt(ClusterTicket::permits)
+                .reduce(waiter.permits(), Math::min);
     }
 
     boolean hasRoomForUnsent() {
@@ -120,7 +176,7 @@ final class OwnTickets {
     /** Whether unsent tickets should not wait for company: the first may be granted, or many wait and the window runs low. */
     boolean mustSendNow() {
         return hasRoomForUnsent()
-                && (admit(unsent.iterator().next().mode()) || (unsent.size() >= WINDOW / 2 && queued <= WINDOW / 2));
+                && (admit(unsent.iterator().next()) || (unsent.size() >= WINDOW / 2 && queued <= WINDOW / 2));
     }
 
     /** The "if available" ticket that has been sent and not yet decided. */
@@ -171,9 +227,9 @@ final class OwnTickets {
                 .toList();
     }
 
-    @Nullable
-    LockMode heldMode() {
-        return heldMode;
+    /** Whether there are holders, and the fewest permits among them are these. */
+    boolean holdsWith(int permits) {
+        return granted > 0 && heldPermits == permits;
     }
 
     /** How many wait in the record. */

@@ -3,6 +3,7 @@ package io.namedlocks.internal.cluster;
 import io.namedlocks.LockInfo;
 import io.namedlocks.LockMode;
 import io.namedlocks.internal.engine.Base64Text;
+import io.namedlocks.internal.engine.GrantRule;
 import io.namedlocks.store.Entry;
 import io.namedlocks.store.StoreRecord;
 import java.time.Instant;
@@ -14,6 +15,7 @@ import java.time.Instant;
  * 1X&lt;since&gt;.&lt;node&gt;.&lt;owner&gt;   an exclusive request; since in epoch milliseconds, base 36; the texts in base64url
  * 1X00&lt;since&gt;.&lt;node&gt;.&lt;owner&gt; a thief that is still to be moved to the head; to release 0.1.0, any exclusive request
  * 1S&lt;since&gt;.&lt;node&gt;.&lt;owner&gt;   a shared request
+ * 1P&lt;since&gt;.&lt;node&gt;.&lt;owner&gt;.&lt;n&gt; a request with n permits, which release 0.1.0 refuses as an unknown format
  * 1M                          a mark by a thief: every holder on the entry's node must go
  * 1M&lt;entry id&gt;                a mark by an operator: that one holder must go
  * </pre>
@@ -24,6 +26,7 @@ final class Payloads {
     private static final String EXCLUSIVE = "1X";
     private static final String THIEF = EXCLUSIVE + "00";
     private static final String SHARED = "1S";
+    private static final String PERMITS = "1P";
     private static final String MARK = "1M";
     private static final int KIND_LENGTH = 2;
     private static final int MAX_OWNER = 200;
@@ -31,15 +34,19 @@ final class Payloads {
     private Payloads() {}
 
     static Entry request(ClusterTicket ticket, String session, String encodedNode) {
-        boolean shared = ticket.mode() == LockMode.SHARED;
+        int permits = ticket.permits();
+        boolean counts = GrantRule.counts(permits);
+        String kind =
+                counts ? PERMITS : permits > 1 ? SHARED : ticket.isThief() && ticket.token() == 0 ? THIEF : EXCLUSIVE;
         String owner = ticket.hold().owner();
-        String payload = (shared ? SHARED : ticket.isThief() && ticket.token() == 0 ? THIEF : EXCLUSIVE)
+        String payload = kind
                 + Long.toString(ticket.hold().since().toEpochMilli(), Character.MAX_RADIX)
                 + '.'
                 + encodedNode
                 + '.'
-                + Base64Text.encode(owner.length() > MAX_OWNER ? owner.substring(0, MAX_OWNER) : owner);
-        return new Entry(ticket.id, session, 0, shared, Entry.NEVER, payload);
+                + Base64Text.encode(owner.length() > MAX_OWNER ? owner.substring(0, MAX_OWNER) : owner)
+                + (counts ? "." + permits : "");
+        return new Entry(ticket.id, session, 0, permits > 1, Entry.NEVER, payload);
     }
 
     /** A mark for the holder with this entry id, or for all of the node's holders if the id is empty. */
@@ -49,12 +56,16 @@ final class Payloads {
 
     static boolean isKnown(StoreRecord record) {
         for (Entry entry : record.entries()) {
-            String payload = entry.payload();
-            if (!payload.startsWith(EXCLUSIVE) && !payload.startsWith(SHARED) && !payload.startsWith(MARK)) {
+            if (!isRequest(entry) && !isMark(entry)) {
                 return false;
             }
         }
         return record.readable();
+    }
+
+    private static boolean isRequest(Entry entry) {
+        String payload = entry.payload();
+        return payload.startsWith(EXCLUSIVE) || payload.startsWith(SHARED) || payload.startsWith(PERMITS);
     }
 
     static boolean isThief(Entry entry) {
@@ -82,24 +93,35 @@ final class Payloads {
         return mark.payload().substring(KIND_LENGTH);
     }
 
-    static LockMode modeOf(Entry entry) {
-        return entry.payload().startsWith(SHARED) ? LockMode.SHARED : LockMode.EXCLUSIVE;
+    /** An entry that can't be read counts as exclusive. */
+    static int permitsOf(Entry entry) {
+        String payload = entry.payload();
+        if (!payload.startsWith(PERMITS)) {
+            return payload.startsWith(SHARED) ? GrantRule.UNLIMITED : 1;
+        }
+        try {
+            return Math.max(1, Integer.parseInt(payload, payload.lastIndexOf('.') + 1, payload.length(), 10));
+        } catch (NumberFormatException damaged) {
+            return 1;
+        }
     }
 
     /** An entry as a query shows it. One that can't be read still has its place in the queue, and is shown as unknown. */
     static LockInfo info(String name, Entry entry, boolean holds) {
         long token = holds ? entry.stamp() : 0;
+        int permits = permitsOf(entry);
+        LockMode mode = GrantRule.modeOf(permits);
         String[] parts = entry.payload().split("\\.", -1);
         try {
-            if (parts.length == 3 && (parts[0].startsWith(EXCLUSIVE) || parts[0].startsWith(SHARED))) {
+            if (isRequest(entry) && parts.length == (parts[0].startsWith(PERMITS) ? 4 : 3)) {
                 Instant since =
                         Instant.ofEpochMilli(Long.parseLong(parts[0].substring(KIND_LENGTH), Character.MAX_RADIX));
                 return new LockInfo(
-                        name, modeOf(entry), Base64Text.decode(parts[1]), Base64Text.decode(parts[2]), since, token);
+                        name, mode, Base64Text.decode(parts[1]), Base64Text.decode(parts[2]), since, token, permits);
             }
         } catch (IllegalArgumentException damaged) {
             // Shown as unknown, below.
         }
-        return new LockInfo(name, modeOf(entry), entry.node(), "(unknown format)", Instant.EPOCH, token);
+        return new LockInfo(name, mode, entry.node(), "(unknown format)", Instant.EPOCH, token, permits);
     }
 }

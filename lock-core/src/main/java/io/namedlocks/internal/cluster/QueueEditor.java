@@ -1,6 +1,5 @@
 package io.namedlocks.internal.cluster;
 
-import io.namedlocks.LockMode;
 import io.namedlocks.internal.cluster.ClusterTicket.Stage;
 import io.namedlocks.store.Edit;
 import io.namedlocks.store.Entry;
@@ -116,7 +115,7 @@ final class QueueEditor implements Editor {
         boolean nothingElse = puts.isEmpty() && gone.isEmpty();
         if (conditional != null && nothingElse) {
             // On its own, because a refusal would hold back whatever travelled with it.
-            conditional.refusals += conditional.mode() == LockMode.SHARED ? 1 : 0;
+            conditional.refusals += conditional.permits() > 1 ? 1 : 0;
             puts.add(Payloads.request(conditional, session.id, node.encodedName));
             return new Edit(key(), queue.version(), gone, puts, List.of());
         }

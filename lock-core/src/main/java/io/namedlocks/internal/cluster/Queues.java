@@ -1,6 +1,5 @@
 package io.namedlocks.internal.cluster;
 
-import io.namedlocks.LockMode;
 import io.namedlocks.internal.engine.GrantRule;
 import io.namedlocks.spi.QueueState;
 import io.namedlocks.store.Entry;
@@ -10,6 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What follows from a name's record, which is its queue, by the {@link GrantRule}. */
 final class Queues {
@@ -29,25 +29,36 @@ final class Queues {
     /** The entries that the rule admits, if those that are {@code gone} are left out. */
     static List<Entry> front(List<Entry> queue, Predicate<Entry> gone) {
         List<Entry> front = new ArrayList<>(1);
-        LockMode held = null;
+        int heldPermits = GrantRule.UNLIMITED;
         for (Entry entry : queue) {
             if (!gone.test(entry)) {
-                LockMode mode = Payloads.modeOf(entry);
-                if (!GrantRule.admits(false, held, mode)) {
+                int permits = Payloads.permitsOf(entry);
+                if (!GrantRule.admits(false, front.size(), heldPermits, permits)) {
                     break;
                 }
-                held = mode;
+                heldPermits = Math.min(heldPermits, permits);
                 front.add(entry);
             }
         }
         return front;
     }
 
-    /** Whether the rule would admit a new request at the tail. */
-    static boolean admits(List<Entry> queue, LockMode asked) {
-        List<Entry> front = front(queue, entry -> false);
-        return GrantRule.admits(
-                front.size() < queue.size(), front.isEmpty() ? null : Payloads.modeOf(front.get(0)), asked);
+    /** Whether the rule would admit a new request at the tail. If there is room beside all entries, none of them waits. */
+    static boolean admits(List<Entry> queue, int permits) {
+        return GrantRule.admits(false, queue.size(), fewestPermits(queue.stream()), permits);
+    }
+
+    /** The fewest permits among the waiters up to the one with this id; among them all, if it is not there. */
+    static int permitsUpTo(List<Entry> queue, String id) {
+        int at = queue.stream().map(Entry::id).toList().indexOf(id);
+        return fewestPermits(queue.stream()
+                .limit(at < 0 ? queue.size() : at + 1)
+                .skip(holders(queue).size())
+                .filter(entry -> !Payloads.isMark(entry)));
+    }
+
+    private static int fewestPermits(Stream<Entry> entries) {
+        return entries.mapToInt(Payloads::permitsOf).min().orElse(GrantRule.UNLIMITED);
     }
 
     /** The holders' entries: the front, unless that is a mark. */

@@ -12,7 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * Finds cycles among this node's threads. A thread comes here only once its wait has lasted, and again whenever it moves
  * on to another name; the last member to come sees the cycle and fails itself.
  *
- * <p>A blocked request has no turn until the name's present holders leave, whoever waits in between. So the only edges
+ * <p>A blocked request has no turn until present holders of its name leave, whoever waits in between. So the only edges
  * are from a waiter to the threads of those holders. A cycle counts when two passes in a row find it: a wait that has
  * ended never resumes, so between the passes all of its edges existed at once.
  */
@@ -33,15 +33,15 @@ public final class Deadlocks {
     void check(Hold hold) {
         waiting.put(Thread.currentThread(), hold);
         Ticket start = hold.awaited();
-        if (start == null || Cycles.through(start, this::awaitedByHolders).isEmpty()) {
+        if (start == null || cycleThrough(start).isEmpty()) {
             return;
         }
         synchronized (this) { // One at a time, or two members could each fail themselves.
             List<Ticket> before = List.of();
-            List<Ticket> cycle = Cycles.through(start, this::awaitedByHolders);
+            List<Ticket> cycle = cycleThrough(start);
             while (!cycle.isEmpty() && !cycle.equals(before)) {
                 before = cycle;
-                cycle = Cycles.through(start, this::awaitedByHolders);
+                cycle = cycleThrough(start);
             }
             if (!cycle.isEmpty()) {
                 hold.fail(
@@ -54,17 +54,21 @@ public final class Deadlocks {
         waiting.remove(Thread.currentThread());
     }
 
-    private List<Ticket> awaitedByHolders(Ticket waiter) {
-        List<Ticket> awaited = new ArrayList<>();
+    private List<Ticket> cycleThrough(Ticket start) {
+        return Cycles.deadlock(start, this::blockers, table::permitsUpTo);
+    }
+
+    private List<Cycles.Blocker<Ticket>> blockers(Ticket waiter) {
+        List<Cycles.Blocker<Ticket>> blockers = new ArrayList<>();
         for (Ticket holder : table.holders(waiter.name)) {
             Thread thread = holder.hold.thread();
             Hold wait = thread == null ? null : waiting.get(thread);
             Ticket ticket = wait == null ? null : wait.awaited();
             if (ticket != null) {
-                awaited.add(ticket);
+                blockers.add(new Cycles.Blocker<>(ticket, holder.permits()));
             }
         }
-        return awaited.isEmpty() || table.isBlocked(waiter) ? awaited : List.of();
+        return blockers.isEmpty() || table.isBlocked(waiter) ? blockers : List.of();
     }
 
     /** A blocking request's ticket as a member of a cycle. */

@@ -34,12 +34,18 @@ public final class LocalTable implements LockTable {
             slots.with(node.name, queue -> queue.steal(node)).forEach(Ticket::announceLoss);
             return Admission.GRANTED;
         }
-        return slots.with(node.name, queue -> {
-            if (node.hold.ifAvailable() && !queue.admits(node.mode())) {
+        boolean tries = node.hold.ifAvailable();
+        Admission admission = slots.with(node.name, queue -> {
+            if ((tries || queue.waiting() >= node.maxWaiters()) && !queue.admits(node)) {
                 return Admission.SKIPPED;
             }
             return queue.add(node) ? Admission.GRANTED : Admission.QUEUED;
         });
+        if (admission == Admission.SKIPPED && !tries) {
+            node.announceRefusal();
+            return Admission.QUEUED;
+        }
+        return admission;
     }
 
     @Override
@@ -60,6 +66,11 @@ public final class LocalTable implements LockTable {
     @Override
     public boolean isBlocked(Ticket ticket) {
         return slots.with(ticket.name, queue -> queue.contains((Node) ticket) && ticket.token() == 0);
+    }
+
+    @Override
+    public int permitsUpTo(Ticket waiter) {
+        return slots.with(waiter.name, queue -> queue.permitsUpTo((Node) waiter));
     }
 
     @Override

@@ -31,8 +31,11 @@ public interface LockTable {
     /** This node's granted tickets for a name. */
     List<? extends Ticket> holders(String name);
 
-    /** Whether the ticket is known to be queued, and to have no turn before the name's present holders leave. */
+    /** Whether the ticket is known to be queued, and to have no turn before a present holder leaves. */
     boolean isBlocked(Ticket ticket);
+
+    /** The fewest permits among a waiting ticket and this node's waiters ahead of it. It may walk them all. */
+    int permitsUpTo(Ticket waiter);
 
     /** All of this node's granted and waiting tickets. */
     List<Ticket> tickets();

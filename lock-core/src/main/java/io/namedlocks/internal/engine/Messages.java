@@ -54,6 +54,11 @@ public final class Messages {
                         + hold.engine().maxWaiters() + " waiting requests, which is its limit (maxWaiters)");
     }
 
+    static LockUnavailableException queueFull(Ticket ticket) {
+        return new LockUnavailableException("A request with maxWaiters(" + ticket.maxWaiters()
+                + ") would not queue for lock " + describe(ticket.hold.engine(), ticket.name));
+    }
+
     /** A name with what this node knows of its queue, to follow the word "lock". */
     public static String describe(Engine engine, String name) {
         Summary state = engine.table().summary(name);

@@ -1,7 +1,6 @@
 package io.namedlocks.internal.engine;
 
 import io.namedlocks.LockLostException;
-import io.namedlocks.LockMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -30,6 +29,8 @@ final class NameQueue {
     private @Nullable Node tail;
     private @Nullable Node firstWaiter;
     private int waiting;
+    private int holding;
+    private int heldPermits = GrantRule.UNLIMITED;
 
     NameQueue() {}
 
@@ -38,6 +39,8 @@ final class NameQueue {
         holder.queue = this;
         head = holder;
         tail = holder;
+        holding = 1;
+        heldPermits = holder.permits();
     }
 
     static void grant(Node node) {
@@ -52,16 +55,22 @@ final class NameQueue {
         return node.queue == this;
     }
 
-    boolean admits(LockMode mode) {
-        return GrantRule.admits(firstWaiter != null, heldMode(), mode);
+    boolean admits(Node node) {
+        return GrantRule.admits(firstWaiter != null, holding, heldPermits, node.permits());
+    }
+
+    private void admit(Node node) {
+        holding++;
+        heldPermits = Math.min(heldPermits, node.permits());
+        grant(node);
     }
 
     /** Joins at the tail, as a holder if the rule admits it. Returns whether it does. */
     boolean add(Node node) {
-        boolean admitted = admits(node.mode());
+        boolean admitted = admits(node);
         link(node, tail, null);
         if (admitted) {
-            grant(node);
+            admit(node);
         } else {
             node.hold.markContended();
             firstWaiter = waiting++ == 0 ? node : firstWaiter;
@@ -77,22 +86,27 @@ final class NameQueue {
             unlink(holder);
         }
         link(thief, null, head);
-        grant(thief);
+        holding = 0;
+        admit(thief);
         return evicted;
     }
 
     /** Takes out a holder or a waiter, and returns the waiters that this lets in. */
     List<Node> remove(Node node) {
-        if (node == firstWaiter || (node != head && node.token() == 0)) {
-            waiting--;
-        }
+        boolean waited = node == firstWaiter || (node != head && node.token() == 0);
         unlink(node);
+        if (waited) {
+            waiting--;
+        } else {
+            holding--;
+            heldPermits = fewestPermits(head, firstWaiter, heldPermits);
+        }
         if (firstWaiter == null) {
             return List.of();
         }
         List<Node> admitted = new ArrayList<>(1);
-        while (firstWaiter != null && GrantRule.admits(false, heldMode(), firstWaiter.mode())) {
-            grant(firstWaiter);
+        while (firstWaiter != null && GrantRule.admits(false, holding, heldPermits, firstWaiter.permits())) {
+            admit(firstWaiter);
             admitted.add(firstWaiter);
             firstWaiter = firstWaiter.next;
             waiting--;
@@ -120,8 +134,20 @@ final class NameQueue {
         return nodes;
     }
 
-    private @Nullable LockMode heldMode() {
-        return head == null || head == firstWaiter ? null : head.mode();
+    /** The fewest permits among a waiter and those that wait ahead of it. */
+    int permitsUpTo(Node waiter) {
+        return contains(waiter) && waiter.token() == 0
+                ? fewestPermits(firstWaiter, waiter.next, 1)
+                : GrantRule.UNLIMITED;
+    }
+
+    /** Stops at {@code floor}, below which there are known to be none. */
+    private static int fewestPermits(@Nullable Node start, @Nullable Node end, int floor) {
+        int fewest = GrantRule.UNLIMITED;
+        for (Node node = start; node != null && node != end && fewest > floor; node = node.next) {
+            fewest = Math.min(fewest, node.permits());
+        }
+        return fewest;
     }
 
     private void link(Node node, @Nullable Node previous, @Nullable Node next) {

@@ -2,7 +2,7 @@ package io.namedlocks.internal.engine;
 
 import io.namedlocks.LockMode;
 import java.time.Duration;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -20,8 +20,13 @@ final class Options {
     boolean steal;
     boolean interruptOnLoss = true;
 
-    /** The names that an exclusive request takes in shared mode. */
-    Set<String> sharedNames = Set.of();
+    int maxWaiters = Integer.MAX_VALUE;
+
+    /** 0 unless the request has set any. They decide the mode. */
+    int permits;
+
+    /** The names that are taken with other permits than the request's. */
+    Map<String, Integer> permitsByName = Map.of();
 
     @Nullable
     CompletionStage<?> signal;
@@ -48,7 +53,9 @@ final class Options {
         maxHoldNanos = other.maxHoldNanos;
         steal = other.steal;
         transactionName = other.transactionName;
-        sharedNames = other.sharedNames;
+        maxWaiters = other.maxWaiters;
+        permits = other.permits;
+        permitsByName = other.permitsByName;
 
         interruptOnLoss = other.interruptOnLoss;
         signal = other.signal;
@@ -56,14 +63,22 @@ final class Options {
         owner = other.owner;
     }
 
+    int permitsOf(String name) {
+        int usual = permits != 0 ? permits : mode == LockMode.SHARED ? GrantRule.UNLIMITED : 1;
+        return permitsByName.isEmpty() ? usual : permitsByName.getOrDefault(name, usual);
+    }
+
     LockMode modeOf(String name) {
-        return !sharedNames.isEmpty() && sharedNames.contains(name) ? LockMode.SHARED : mode;
+        return GrantRule.modeOf(permitsOf(name));
     }
 
     /** A changed copy. */
     Options with(Consumer<Options> change) {
         Options copy = new Options(this);
         change.accept(copy);
+        if (copy.steal && copy.permits != 0) {
+            throw new IllegalArgumentException("steal() can't be combined with permits: a steal evicts every holder");
+        }
         if (copy.steal && copy.mode == LockMode.SHARED) {
             throw new IllegalArgumentException("steal() can't be combined with shared mode");
         }

@@ -7,7 +7,7 @@ import io.namedlocks.spi.LockNames;
 import io.namedlocks.spi.PreparedRequest;
 import java.util.Collection;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +20,8 @@ record Prepared(Options options, boolean ifAvailable) implements PreparedRequest
     }
 
     @Override
-    public Guard forNames(Collection<String> names, Set<String> shared) {
-        Options all = shared.isEmpty() ? options : options.with(copy -> copy.sharedNames = shared);
+    public Guard forNames(Collection<String> names, Map<String, Integer> permits) {
+        Options all = permits.isEmpty() ? options : options.with(copy -> copy.permitsByName = permits);
         return new Call(new Request(all, Request.ordered(names)), ifAvailable);
     }
 

@@ -59,7 +59,30 @@ public final class Request implements LockRequest {
 
     @Override
     public Request mode(LockMode mode) {
-        return with(copy -> copy.mode = Objects.requireNonNull(mode, "mode"));
+        if (Objects.requireNonNull(mode, "mode") == LockMode.EXCLUSIVE && options.permits > 1) {
+            throw new IllegalArgumentException(
+                    "A request with permits(" + options.permits + ") can't be exclusive. Use permits(1).");
+        }
+        return options.permits != 0 ? this : with(copy -> copy.mode = mode);
+    }
+
+    @Override
+    public Request permits(int permits) {
+        if (permits < 1) {
+            throw new IllegalArgumentException("permits must be at least 1, but is " + permits);
+        }
+        return with(copy -> {
+            copy.permits = permits;
+            copy.mode = GrantRule.modeOf(permits);
+        });
+    }
+
+    @Override
+    public Request maxWaiters(int maxWaiters) {
+        if (maxWaiters < 0) {
+            throw new IllegalArgumentException("maxWaiters must not be negative, but is " + maxWaiters);
+        }
+        return with(copy -> copy.maxWaiters = maxWaiters);
     }
 
     @Override

@@ -2,7 +2,6 @@ package io.namedlocks.internal.engine;
 
 import io.namedlocks.LockInfo;
 import io.namedlocks.LockLostException;
-import io.namedlocks.LockMode;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +35,14 @@ public class Ticket {
         return name;
     }
 
-    public final LockMode mode() {
-        return hold.options.modeOf(name);
+    /** How many holders of the name the request accepts; see {@link GrantRule}. */
+    public final int permits() {
+        return hold.options.permitsOf(name);
+    }
+
+    /** How many may wait for the name on this node, for the request still to join them. */
+    public final int maxWaiters() {
+        return hold.options.maxWaiters;
     }
 
     /** The fencing token, or 0 until the ticket is granted. */
@@ -70,6 +75,11 @@ public class Ticket {
         hold.skip();
     }
 
+    /** Tells the hold that {@link #maxWaiters()} already wait. */
+    public final void announceRefusal() {
+        hold.fail(() -> Messages.queueFull(this));
+    }
+
     /** Tells the hold that this ticket was revoked. */
     public final void announceLoss() {
         hold.lose(name, Objects.requireNonNull(loss));
@@ -77,6 +87,13 @@ public class Ticket {
 
     /** The ticket as a query shows it. */
     public final LockInfo info() {
-        return new LockInfo(name, mode(), hold.engine().nodeName(), hold.owner(), hold.since(), token);
+        return new LockInfo(
+                name,
+                GrantRule.modeOf(permits()),
+                hold.engine().nodeName(),
+                hold.owner(),
+                hold.since(),
+                token,
+                permits());
     }
 }

@@ -13,8 +13,8 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
@@ -125,7 +125,7 @@ record DefaultRound(
             }
 
             @Override
-            public Guard forNames(Collection<String> names, Set<String> shared) {
+            public Guard forNames(Collection<String> names, Map<String, Integer> permits) {
                 throw new IllegalArgumentException("A round has one name, but was given " + names.size());
             }
         };

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.namedlocks.DeadlockException;
 import io.namedlocks.LockInfo;
 import io.namedlocks.LockMode;
+import io.namedlocks.internal.engine.GrantRule;
 import io.namedlocks.store.Damage;
 import io.namedlocks.store.Entry;
 import java.time.Instant;
@@ -17,11 +18,30 @@ class DamagedPayloadsTest {
         String intact = "1Xlabc.bm9kZQ.bWFpbg";
         assertThat(Payloads.info("a", Damage.recordOf("l:a", intact).entries().get(0), true))
                 .isEqualTo(new LockInfo(
-                        "a", LockMode.EXCLUSIVE, "node", "main", Instant.ofEpochMilli(Long.parseLong("labc", 36)), 7));
+                        "a",
+                        LockMode.EXCLUSIVE,
+                        "node",
+                        "main",
+                        Instant.ofEpochMilli(Long.parseLong("labc", 36)),
+                        7,
+                        1));
         Damage.check(intact, payload -> {
             List<Entry> queue = Damage.recordOf("l:a", payload).entries();
-            assertThat(Queues.admits(queue, LockMode.EXCLUSIVE)).isFalse();
-            assertThat(Queues.admits(queue, LockMode.SHARED)).isEqualTo(payload.startsWith("1S"));
+            assertThat(Queues.admits(queue, 1)).isFalse();
+            assertThat(Queues.admits(queue, GrantRule.UNLIMITED)).isEqualTo(payload.startsWith("1S"));
+            assertThat(Queues.stateOf("a", queue).held()).hasSize(payload.startsWith("1M") ? 0 : 1);
+        });
+    }
+
+    @Test
+    void damagedPermitsStillKeepWritersOutAndCanBeShown() {
+        String intact = "1Plabc.bm9kZQ.bWFpbg.5";
+        assertThat(Payloads.info("a", Damage.recordOf("l:a", intact).entries().get(0), true))
+                .extracting(LockInfo::owner, LockInfo::mode, LockInfo::permits)
+                .containsExactly("main", LockMode.SHARED, 5);
+        Damage.check(intact, payload -> {
+            List<Entry> queue = Damage.recordOf("l:a", payload).entries();
+            assertThat(Queues.admits(queue, 1)).isFalse();
             assertThat(Queues.stateOf("a", queue).held()).hasSize(payload.startsWith("1M") ? 0 : 1);
         });
     }

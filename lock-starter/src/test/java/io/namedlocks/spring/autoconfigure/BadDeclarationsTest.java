@@ -100,6 +100,26 @@ class BadDeclarationsTest {
         void work() {}
     }
 
+    static class ZeroPermits {
+        @NamedLock(name = "a", permits = "0")
+        void work() {}
+    }
+
+    static class PermitsByArgument {
+        @NamedLock(name = "a", permits = "#{#limit}")
+        void work(int limit) {}
+    }
+
+    static class BlankPermits {
+        @NamedLock(name = "a", permits = "${unset:}")
+        void work() {}
+    }
+
+    static class NegativeMaxWaiters {
+        @NamedLock(name = "a", maxWaiters = "-1")
+        void work() {}
+    }
+
     static class Disagreeing {
         @NamedLock(name = "a", ifAvailable = true)
         @NamedLock("b")
@@ -233,6 +253,10 @@ class BadDeclarationsTest {
                 arguments(BadTimeout.class, "timeout '5 seconds'", "PT5S"),
                 arguments(ZeroTimeout.class, "not a positive", "ifAvailable"),
                 arguments(NegativeMaxHold.class, "maxHold", "PT5S"),
+                arguments(ZeroPermits.class, "permits '0'", "Write a number"),
+                arguments(PermitsByArgument.class, "permits '#{#limit}'", "can't depend on the arguments"),
+                arguments(BlankPermits.class, "permits ''", "${property}"),
+                arguments(NegativeMaxWaiters.class, "maxWaiters '-1'", "Write a number"),
                 arguments(Disagreeing.class, "differ in ifAvailable", "the same"),
                 arguments(Private.class, "it is private", "public"),
                 arguments(Final.class, "it is final", "not final"),

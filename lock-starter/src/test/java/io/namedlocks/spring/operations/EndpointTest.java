@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.namedlocks.HeldLock;
 import io.namedlocks.Leadership;
 import io.namedlocks.LockLostException;
+import io.namedlocks.LockMode;
 import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.documents.DocumentLock;
 import io.namedlocks.documents.LockUser;
@@ -60,6 +61,21 @@ class EndpointTest {
                                 .extracting(LockView.Request::node)
                                 .containsExactly("c", "b");
                     });
+        });
+    }
+
+    @Test
+    void showsPermitsOnlyWhereTheyAreSet() {
+        withEndpoint(endpoint -> {
+            cluster.node("a").request("partner").permits(5).acquire();
+            cluster.holdElsewhere("partner", LockMode.SHARED);
+            assertThat(endpoint.overview(null, null, null)
+                            .locks()
+                            .items()
+                            .get(0)
+                            .held())
+                    .extracting(LockView.Request::mode, LockView.Request::permits)
+                    .containsExactly(tuple(LockMode.SHARED, 5), tuple(LockMode.SHARED, null));
         });
     }
 

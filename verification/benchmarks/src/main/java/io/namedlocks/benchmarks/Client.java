@@ -15,6 +15,10 @@ interface Client extends AutoCloseable {
         throw new UnsupportedOperationException();
     }
 
+    default void withPermit(String name, int permits, Runnable body) {
+        throw new UnsupportedOperationException();
+    }
+
     /** Takes the names one inside the other, as a user of a library without such a call would. */
     default void several(List<String> names, Runnable body) {
         exclusive(names.get(0), names.size() == 1 ? body : () -> several(names.subList(1, names.size()), body));

@@ -44,6 +44,11 @@ final class Clients {
             }
 
             @Override
+            public void withPermit(String name, int permits, Runnable body) {
+                locks.request(name).permits(permits).run(lock -> body.run());
+            }
+
+            @Override
             public void several(List<String> names, Runnable body) {
                 locks.request(names).run(lock -> body.run());
             }

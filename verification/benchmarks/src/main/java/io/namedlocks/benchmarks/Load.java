@@ -17,6 +17,8 @@ record Load(String name, Kind kind, int threads, int clients, boolean oneName, D
         SHARED,
         /** Nine shared requests to one exclusive. */
         MIXED,
+        /** At most {@link Load#PERMITS} holders. */
+        PERMITS,
         IF_AVAILABLE,
         /** Three names a request. */
         SEVERAL,
@@ -25,6 +27,7 @@ record Load(String name, Kind kind, int threads, int clients, boolean oneName, D
     }
 
     static final int ASYNC_WIDTH = 64;
+    static final int PERMITS = 5;
 
     static final Load ONE = new Load("one", Kind.EXCLUSIVE, 1, 1, false, Duration.ZERO);
     static final Load SPREAD = new Load("spread", Kind.EXCLUSIVE, 16, 1, false, Duration.ZERO);
@@ -40,6 +43,8 @@ record Load(String name, Kind kind, int threads, int clients, boolean oneName, D
             HELD,
             new Load("shared", Kind.SHARED, 16, 2, true, Duration.ZERO),
             new Load("mixed", Kind.MIXED, 16, 2, true, Duration.ZERO),
+            new Load("permits", Kind.PERMITS, 16, 2, true, Duration.ZERO),
+            new Load("permits held", Kind.PERMITS, 16, 2, true, Duration.ofMillis(1)),
             new Load("if available", Kind.IF_AVAILABLE, 16, 1, false, Duration.ZERO),
             new Load("several", Kind.SEVERAL, 16, 1, false, Duration.ZERO),
             new Load("async", Kind.ASYNC, 2, 1, false, Duration.ZERO),

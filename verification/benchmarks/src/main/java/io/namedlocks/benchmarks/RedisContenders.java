@@ -9,12 +9,16 @@ import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.store.redis.RedisLockStore;
 import io.namedlocks.testservers.Ports;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import net.javacrumbs.shedlock.provider.redis.spring.RedisLockProvider;
 import org.redisson.Redisson;
 import org.redisson.api.RLock;
+import org.redisson.api.RPermitExpirableSemaphore;
 import org.redisson.api.RedissonClient;
 import org.redisson.config.Config;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
@@ -56,7 +60,11 @@ final class RedisContenders {
                         Contender.kinds(Load.Kind.SHARED, Load.Kind.MIXED),
                         port -> redisson(
                                 port,
-                                (client, name) -> client.getReadWriteLock(name).writeLock())));
+                                (client, name) -> client.getReadWriteLock(name).writeLock())),
+                new Contender(
+                        "Redisson, expirable semaphore",
+                        Contender.kinds(Load.Kind.PERMITS),
+                        port -> redisson(port, RedissonClient::getLock)));
     }
 
     static NamedLockRegistry registry(int port) {
@@ -115,6 +123,25 @@ final class RedisContenders {
         config.useSingleServer().setAddress("redis://" + Ports.HOST + ":" + port);
         RedissonClient client = Redisson.create(config);
         return new Clients.OfLocks(name -> locks.apply(client, name), client::shutdown) {
+            private final Map<String, RPermitExpirableSemaphore> semaphores = new ConcurrentHashMap<>();
+
+            /** Of Redisson's semaphores, only this one gets back the permits of a node that dies. */
+            @Override
+            public void withPermit(String name, int permits, Runnable body) {
+                RPermitExpirableSemaphore semaphore = semaphores.computeIfAbsent(name, absent -> {
+                    RPermitExpirableSemaphore created = client.getPermitExpirableSemaphore(name);
+                    created.trySetPermits(permits);
+                    return created;
+                });
+                try {
+                    String permit = semaphore.acquire(15, TimeUnit.SECONDS);
+                    body.run();
+                    semaphore.release(permit);
+                } catch (InterruptedException e) {
+                    throw new IllegalStateException(e);
+                }
+            }
+
             @Override
             public void shared(String name, Runnable body) {
                 under(client.getReadWriteLock(name).readLock(), body);

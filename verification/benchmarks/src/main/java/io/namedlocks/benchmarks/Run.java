@@ -115,6 +115,8 @@ final class Run implements AutoCloseable {
                             || (load.kind() == Load.Kind.MIXED && random.nextInt(10) > 0);
                     switch (load.kind()) {
                         case IF_AVAILABLE -> client.ifAvailable(first.name(), body(first, WRITER));
+                        case PERMITS ->
+                            client.withPermit(first.name(), Load.PERMITS, body(first, WRITER / Load.PERMITS));
                         case SEVERAL -> client.several(names, body(first, WRITER));
                         case ASYNC ->
                             resources.stream()
@@ -141,8 +143,8 @@ final class Run implements AutoCloseable {
             return () -> {
                 waits.recordValue(System.nanoTime() - askedAt);
                 int others = resource.users().getAndAdd(weight);
-                if (others >= WRITER || (others > 0 && weight == WRITER)) {
-                    failure = new AssertionError("Two holders of " + resource.name());
+                if (others + weight > WRITER) {
+                    failure = new AssertionError("Too many holders of " + resource.name());
                 }
                 if (!load.hold().isZero()) {
                     LockSupport.parkNanos(load.hold().toNanos());

@@ -8,8 +8,7 @@ import javax.tools.ToolProvider;
 /** A bug put into a copy of one of the engine's classes, which workers then load in its place. The checker must find it. */
 enum Sabotage {
     /** An exclusive request joins shared holders. */
-    WRITER_JOINS_READERS(
-            "engine/GrantRule", "(held == LockMode.SHARED && asked == LockMode.SHARED)", "held == LockMode.SHARED"),
+    WRITER_JOINS_READERS("engine/GrantRule", "Math.min(heldPermits, askedPermits)", "heldPermits"),
     /** A node trusts its lease until the store says otherwise. Only a fault shows it. */
     LEASE_OUTLIVES_SILENCE("cluster/Session", "remaining() <= 0", "remaining() <= -60_000_000_000L"),
     /** Successive grants may share a token. */

@@ -1,7 +1,6 @@
 package io.namedlocks.spring.internal.advice;
 
 import io.namedlocks.Attempt;
-import io.namedlocks.LockMode;
 import io.namedlocks.LockUnavailableException;
 import io.namedlocks.spi.Guard;
 import io.namedlocks.spi.PreparedRequest;
@@ -9,11 +8,11 @@ import io.namedlocks.spring.internal.declared.DeclaredLock;
 import io.namedlocks.spring.internal.declared.GuardedMethod;
 import io.namedlocks.spring.internal.declared.NameTemplate;
 import io.namedlocks.spring.internal.declared.Skips;
-import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.ProxyMethodInvocation;
@@ -45,27 +44,25 @@ final class BoundGuard {
                 return guardForAll(call);
             }
             List<String> names = templates[0].names(call.getThis(), call.getArguments());
-            return names.size() == 1 ? prepared.forName(names.get(0)) : guardFor(names, Set.of());
+            return names.size() == 1 ? prepared.forName(names.get(0)) : guardFor(names, Map.of());
         } catch (IllegalArgumentException badName) {
             throw new IllegalArgumentException(declared.owner() + " was not called. " + badName.getMessage(), badName);
         }
     }
 
-    private @Nullable Guard guardFor(List<String> names, Set<String> shared) {
-        return names.isEmpty() && declared instanceof DeclaredLock ? null : prepared.forNames(names, shared);
+    private @Nullable Guard guardFor(Collection<String> names, Map<String, Integer> permits) {
+        return names.isEmpty() && declared instanceof DeclaredLock ? null : prepared.forNames(names, permits);
     }
 
-    /** A name that is asked for in both modes is taken exclusively. */
+    /** A name that is asked for twice is taken with the fewer permits, and so exclusively if either is. */
     private @Nullable Guard guardForAll(MethodInvocation call) {
-        List<String> names = new ArrayList<>();
-        Set<String> shared = new HashSet<>();
+        Map<String, Integer> permits = new HashMap<>();
         for (NameTemplate template : templates) {
-            (template.mode() == LockMode.SHARED ? shared : names)
-                    .addAll(template.names(call.getThis(), call.getArguments()));
+            for (String name : template.names(call.getThis(), call.getArguments())) {
+                permits.merge(name, template.permits(), Math::min);
+            }
         }
-        names.forEach(shared::remove);
-        names.addAll(shared);
-        return guardFor(names, shared);
+        return guardFor(permits.keySet(), permits);
     }
 
     /** The method's result, or what a skipped call gives in its place. */

@@ -50,6 +50,24 @@ final class AnnotationValues {
         }
     }
 
+    @Nullable
+    Integer number(String option, String written, int least) {
+        if (written.isEmpty()) {
+            return null;
+        }
+        String text = resolve(option, written).strip();
+        try {
+            int number = Integer.parseInt(text);
+            Assert.isTrue(number >= least, "too small");
+            return number;
+        } catch (IllegalArgumentException failure) {
+            throw new StoreSetupException(
+                    "its " + option + " " + LockNames.quote(text) + " is not a whole number of at least " + least + ".",
+                    "Write a number, or a ${property} that holds one. It is read once, so it can't depend on the arguments.",
+                    failure);
+        }
+    }
+
     String resolve(String option, String text) {
         try {
             return environment.resolveRequiredPlaceholders(text);

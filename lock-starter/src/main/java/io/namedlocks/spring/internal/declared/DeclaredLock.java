@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param templates one for each annotation
  * @param timeout null for the registry's default; {@link #FOREVER} for no limit
  * @param maxHold null if there is none
+ * @param maxWaiters null if there is no limit
  */
 public record DeclaredLock(
         Class<?> beanType,
@@ -27,6 +28,7 @@ public record DeclaredLock(
         boolean ifAvailable,
         @Nullable Duration timeout,
         @Nullable Duration maxHold,
+        @Nullable Integer maxWaiters,
         boolean interruptOnLoss,
         Returns returns)
         implements GuardedMethod {
@@ -42,6 +44,12 @@ public record DeclaredLock(
     /** Sets a request's options. */
     public LockRequest configure(LockRequest plain) {
         LockRequest request = plain.mode(mode()).label(label()).owner(owner()).interruptOnLoss(interruptOnLoss);
+        if (templates.size() == 1) {
+            request = request.permits(templates.get(0).permits());
+        }
+        if (maxWaiters != null) {
+            request = request.maxWaiters(maxWaiters);
+        }
         if (timeout != null) {
             request = timeout.equals(FOREVER) ? request.waitForever() : request.timeout(timeout);
         }

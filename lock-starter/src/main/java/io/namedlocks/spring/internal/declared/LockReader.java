@@ -1,5 +1,6 @@
 package io.namedlocks.spring.internal.declared;
 
+import io.namedlocks.LockMode;
 import io.namedlocks.spring.NamedLock;
 import io.namedlocks.store.StoreSetupException;
 import java.lang.reflect.Method;
@@ -56,8 +57,8 @@ final class LockReader {
         Interception.checkPossible(method, beanType, found.onType());
         List<NamedLock> all = found.annotations();
         List<NameTemplate> templates = all.stream()
-                .map(lock ->
-                        parser.parse(values.resolve("name", lock.name()), lock.mode(), List.of(found.source(), method)))
+                .map(lock -> parser.parse(
+                        values.resolve("name", lock.name()), permitsOf(lock), List.of(found.source(), method)))
                 .toList();
         boolean ifAvailable = Boolean.TRUE.equals(agreed(all, "ifAvailable", NamedLock::ifAvailable));
         Duration timeout = agreed(all, "timeout", lock -> values.duration("timeout", lock.timeout()));
@@ -70,11 +71,17 @@ final class LockReader {
                 ifAvailable,
                 timeout,
                 DeclaredLock.FOREVER.equals(maxHold) ? null : maxHold,
+                agreed(all, "maxWaiters", lock -> values.number("maxWaiters", lock.maxWaiters(), 0)),
                 Boolean.TRUE.equals(agreed(all, "interruptOnLoss", NamedLock::interruptOnLoss)),
                 Returns.of(
                         method,
                         ResolvableType.forMethodReturnType(method, beanType),
                         values.isAsync(method, beanType)));
+    }
+
+    private int permitsOf(NamedLock lock) {
+        Integer permits = values.number("permits", lock.permits(), 1);
+        return permits != null ? permits : lock.mode() == LockMode.SHARED ? Integer.MAX_VALUE : 1;
     }
 
     /** The one value that the annotations give an option, or null if none gives it any. */

@@ -24,12 +24,12 @@ public final class NameTemplate {
     public record Part(String source, Map<String, Integer> variables, Value value) {}
 
     private final String text;
-    private final LockMode mode;
+    private final int permits;
     private final Part[] parts;
 
-    NameTemplate(String text, LockMode mode, List<Part> parts) {
+    NameTemplate(String text, int permits, List<Part> parts) {
         this.text = text;
-        this.mode = mode;
+        this.permits = permits;
         this.parts = parts.toArray(Part[]::new);
     }
 
@@ -51,8 +51,13 @@ public final class NameTemplate {
         return List.of(parts);
     }
 
+    /** How many holders a name accepts: 1 if it is exclusive, and {@link Integer#MAX_VALUE} if it is plainly shared. */
+    public int permits() {
+        return permits;
+    }
+
     public LockMode mode() {
-        return mode;
+        return permits == 1 ? LockMode.EXCLUSIVE : LockMode.SHARED;
     }
 
     /**

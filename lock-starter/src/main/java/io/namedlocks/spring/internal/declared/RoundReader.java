@@ -1,6 +1,5 @@
 package io.namedlocks.spring.internal.declared;
 
-import io.namedlocks.LockMode;
 import io.namedlocks.spring.LeaderRound;
 import io.namedlocks.store.StoreSetupException;
 import java.lang.reflect.Method;
@@ -47,7 +46,7 @@ final class RoundReader {
         DeclaredRound round = new DeclaredRound(
                 beanType,
                 method,
-                List.of(parser.parse(values.resolve("name", annotation.name()), LockMode.EXCLUSIVE, List.of(method))),
+                List.of(parser.parse(values.resolve("name", annotation.name()), 1, List.of(method))),
                 values.duration("period", annotation.period()),
                 DeclaredLock.FOREVER.equals(maxHold) ? null : maxHold,
                 Returns.of(method, ResolvableType.forMethodReturnType(method, beanType), async),

@@ -1,6 +1,5 @@
 package io.namedlocks.spring.internal.declared;
 
-import io.namedlocks.LockMode;
 import io.namedlocks.spi.LockNames;
 import io.namedlocks.store.StoreSetupException;
 import java.lang.reflect.Method;
@@ -58,7 +57,7 @@ final class TemplateParser {
     }
 
     /** Takes the methods whose parameter names count: the one with the annotation, then the one that runs. */
-    NameTemplate parse(String text, LockMode mode, List<Method> methods) {
+    NameTemplate parse(String text, int permits, List<Method> methods) {
         if (text.isBlank()) {
             throw new StoreSetupException("it has no name.", "Give it one, such as name = \"draft:#{#id}\".");
         }
@@ -85,7 +84,7 @@ final class TemplateParser {
                     "Write the name as text with expressions in it, such as \"draft:#{#id}\".",
                     failure);
         }
-        return new NameTemplate(text, mode, parts);
+        return new NameTemplate(text, permits, parts);
     }
 
     private static NameTemplate.Part literal(String text, Parameters parameters) {

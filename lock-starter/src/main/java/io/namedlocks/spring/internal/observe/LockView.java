@@ -18,9 +18,10 @@ import org.jspecify.annotations.Nullable;
 public record LockView(String name, List<Request> held, List<Request> pending, int holding, int waiting) {
     private static final int SHOWN = 200;
 
-    /** A holder, or a waiter, which has no token. */
+    /** A holder, or a waiter, which has no token. It has permits if it shares the name with a limited number. */
     public record Request(
             LockMode mode,
+            @Nullable Integer permits,
             String node,
             String owner,
             Instant since,
@@ -41,6 +42,7 @@ public record LockView(String name, List<Request> held, List<Request> pending, i
                 .limit(SHOWN)
                 .map(info -> new Request(
                         info.mode(),
+                        info.permits() > 1 && info.permits() < Integer.MAX_VALUE ? info.permits() : null,
                         info.node(),
                         info.owner(),
                         info.since(),
