@@ -49,7 +49,15 @@ public interface LockStore extends AutoCloseable {
      */
     CompletableFuture<Duration> join(String node);
 
-    /** Extends a lease unless it has run out or ended. Must not queue behind writes, reads or sweeps. */
+    /** Whether the last join's pause is only because the namespace is new to the store. It changes what the log says. */
+    default boolean isFirstStart() {
+        return false;
+    }
+
+    /**
+     * Extends a lease unless it has run out or ended. Must not queue behind writes, reads or sweeps. It is called about once
+     * a second, which is the store's occasion to keep its idle connections alive.
+     */
     CompletableFuture<Renewal> renew(String node);
 
     /** Ends a lease at once. The node's entries are left to {@link #sweep}. */
@@ -89,7 +97,14 @@ public interface LockStore extends AutoCloseable {
     /** Whether wake-ups are being delivered. While they are not, waiters poll. */
     boolean deliversWakeUps();
 
-    /** Drops the connections, because a call got no answer in time. Later calls use new ones. */
+    /**
+     * Has later joins and renewals use a connection that is opened after this call, to the configured address. Calls in
+     * flight go on, and must not hold up the later ones. The engine calls this several times a lease, and relies only on what
+     * such a connection answers: an older one may reach a primary that has been replaced.
+     */
+    default void reconnectLease() {}
+
+    /** Drops the connections, because a call got no answer in time or the server may have changed. Later calls use new ones. */
     void reconnect();
 
     /** Closes the connections and threads that this store opened. */

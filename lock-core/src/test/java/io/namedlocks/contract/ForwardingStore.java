@@ -80,6 +80,16 @@ public abstract class ForwardingStore implements LockStore {
     }
 
     @Override
+    public boolean isFirstStart() {
+        return store.isFirstStart();
+    }
+
+    @Override
+    public void reconnectLease() {
+        store.reconnectLease();
+    }
+
+    @Override
     public void reconnect() {
         store.reconnect();
     }

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** An {@link Error} may strike anywhere. Here it strikes at each place in turn where the queues use the clock. */
+/** An {@link Error} may strike anywhere. Here it strikes at each place in turn where the queues or the lease use the clock. */
 class ErrorsTest {
 
     private final Logger log = Logger.getLogger("io.namedlocks");

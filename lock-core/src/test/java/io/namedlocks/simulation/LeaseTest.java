@@ -102,6 +102,26 @@ class LeaseTest extends TwoNodes {
     }
 
     @Test
+    void givesBackALostLeaseThatALateRenewalHasExtended() {
+        HeldLock holder = hold(a);
+        long thawsAt = world.now() + World.LEASE * 3 / 4;
+        a.link.network = method ->
+                Fate.delayed((int) Math.max(1, thawsAt - world.now()), world.now() < thawsAt ? World.LEASE : 1);
+        var waiter = queue(b);
+        a.link.network = withDownUntil(a.link.network, thawsAt, thawsAt + World.LEASE / 5);
+        world.await(holder.lost());
+        long lostAt = world.now();
+
+        world.await(waiter);
+
+        assertThat(world.now() - lostAt).isBetween(World.LEASE / 10L - 60, World.LEASE / 2L);
+    }
+
+    private Network withDownUntil(Network otherwise, long from, long until) {
+        return method -> world.now() >= from && world.now() < until ? Fate.DROPPED : otherwise.fateOf(method);
+    }
+
+    @Test
     void sweepsWhatADeadNodeLeftSoThatIfAvailableGetsPast() {
         world.await(ask(a.locks.request(NAME, "never asked for again")));
         a.clock.freeze();

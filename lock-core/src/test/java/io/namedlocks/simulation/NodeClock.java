@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 final class NodeClock implements Scheduler {
     private static final Pattern GO_BETWEENS = Pattern.compile(".*(Clock|Session|StoreCalls|Payloads)");
     private static final Pattern QUEUES =
-            Pattern.compile(".*(ClusterTable|ClusterQueue|QueueEditor|Writer|Poller|Alarm)");
+            Pattern.compile(".*(ClusterTable|ClusterQueue|QueueEditor|Writer|Poller|Alarm|Lease)");
 
     private final ManualScheduler world;
     private final double rate;
@@ -22,7 +22,7 @@ final class NodeClock implements Scheduler {
     private boolean frozen;
     private boolean everFrozen;
 
-    /** If set, says whether a use of the clock by the cluster's queues throws an {@link InjectedError}. */
+    /** If set, says whether a use of the clock by the cluster's queues or lease throws an {@link InjectedError}. */
     BooleanSupplier failsQueues;
 
     /** Stands for a full heap or stack. Like those, it ends the task that it escapes from, and no other. */

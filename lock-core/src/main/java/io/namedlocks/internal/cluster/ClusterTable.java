@@ -65,7 +65,7 @@ public final class ClusterTable implements LockTable {
 
     /** Joins the cluster, in the background. Requests wait until that is done. */
     public void start(Deadlocks localDeadlocks) {
-        lease.tick();
+        lease.start();
         ClusterDeadlocks deadlocks = new ClusterDeadlocks(node, records, localDeadlocks);
         node.scheduler.repeat(() -> tick(deadlocks), Timing.TICK);
     }
@@ -258,6 +258,7 @@ public final class ClusterTable implements LockTable {
     @Override
     public @Nullable LockStoreException storeFailure(Ticket ticket) {
         long pause = lease.pause();
+        String causeOfPause = lease.causeOfPause();
         boolean overdue = lease.isOverdue();
         synchronized (node) {
             LockStoreException trouble = trouble();
@@ -266,9 +267,7 @@ public final class ClusterTable implements LockTable {
             }
             if (pause > 0) {
                 return node.calls.problem(
-                        "may have lost locks that are still in use, and grants none for another "
-                                + LockNames.duration(pause),
-                        null);
+                        causeOfPause + ", and grants none for another " + LockNames.duration(pause), null);
             }
             return overdue || node.session == null || !ticket.hold().contended() ? node.calls.silence() : null;
         }

@@ -14,11 +14,13 @@ final class StoreCalls {
     private final LockStore store;
     private final Timing timing;
     private long reconnectedAt;
+    private long renewedAt;
 
     StoreCalls(LockStore store, Timing timing, Scheduler clock) {
         this.store = store;
         this.timing = timing;
         this.reconnectedAt = clock.nanoTime() - timing.callTimeout();
+        this.renewedAt = reconnectedAt;
     }
 
     /** Makes a call. One that throws counts as one that failed. */
@@ -30,19 +32,51 @@ final class StoreCalls {
         }
     }
 
-    /** Makes a call whose future fails, with {@link LockStoreException}, if no answer comes in time. */
+    /**
+     * Makes a call that can be repeated. Its connection may have died while it was idle, so the call is made once more if it
+     * fails, or if it gets no answer from a store that has renewed the lease meanwhile.
+     */
     <T> CompletableFuture<T> limited(Scheduler scheduler, Supplier<CompletableFuture<T>> call) {
+        long sentAt = scheduler.nanoTime();
+        return once(scheduler, call).exceptionallyCompose(failure -> {
+            boolean atOnce = scheduler.nanoTime() - sentAt < timing.callTimeout() / 3;
+            return atOnce || hasRenewedSince(sentAt) ? once(scheduler, call) : CompletableFuture.failedFuture(failure);
+        });
+    }
+
+    /** Makes a call. If no answer comes in time, the connections are replaced and it fails with {@link LockStoreException}. */
+    <T> CompletableFuture<T> once(Scheduler scheduler, Supplier<CompletableFuture<T>> call) {
         CompletableFuture<T> answer = new CompletableFuture<>();
-        Future<?> timer = scheduler.schedule(() -> answer.completeExceptionally(silence()), timing.callTimeout());
+        long sentAt = scheduler.nanoTime();
+        Future<?> timer = scheduler.schedule(
+                () -> {
+                    try {
+                        reconnect(sentAt, scheduler.nanoTime());
+                    } finally {
+                        answer.completeExceptionally(silence());
+                    }
+                },
+                timing.callTimeout());
         var unused = start(call).whenComplete((value, cause) -> {
+            LockStoreException failure = cause == null ? null : failure(cause);
             timer.cancel(false);
-            if (cause == null) {
+            if (failure == null) {
                 answer.complete(value);
             } else {
-                answer.completeExceptionally(failure(cause));
+                answer.completeExceptionally(failure);
             }
         });
         return answer;
+    }
+
+    /** Notes that a join or a renewal that was sent at this time has been answered. */
+    synchronized void renewed(long sentAt) {
+        renewedAt = sentAt - renewedAt > 0 ? sentAt : renewedAt;
+    }
+
+    /** Whether the store has answered a join or a renewal that was sent after this time. */
+    synchronized boolean hasRenewedSince(long time) {
+        return renewedAt - time > 0;
     }
 
     /** Replaces the connections after a call that was sent at this time got no answer, unless that has been done since. */

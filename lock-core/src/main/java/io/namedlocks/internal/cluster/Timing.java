@@ -20,9 +20,19 @@ record Timing(long lease) {
         return TimeUnit.MILLISECONDS.toNanos(millis);
     }
 
-    /** How long a lease counts after its renewal was sent. The rest is the margin for clocks that run at different rates. */
+    /** The end of a lease, on which a node does not count, since clocks run at different rates. */
+    long margin() {
+        return lease / 10;
+    }
+
+    /** How long a lease counts after its renewal was sent. */
     long usable() {
-        return lease - lease / 10;
+        return lease - margin();
+    }
+
+    /** The least time between two renewals that extend a session, each of which costs a new connection. */
+    long extensionInterval() {
+        return lease / 8;
     }
 
     /** At most a second, because renewals also bring news of dead nodes and of steals. */

@@ -52,6 +52,7 @@ final class Writer {
     private @Nullable LockStoreException failure;
     private long number;
     private boolean backingOff;
+    private boolean timedOut;
 
     /** Whether {@link #flush} may find something to send. Lets most callers skip the monitor. */
     private volatile boolean ready;
@@ -222,6 +223,7 @@ final class Writer {
             retry(batch, null);
         } else {
             failure = null;
+            timedOut = false;
             boolean distant = node.scheduler.nanoTime() - batch.sentAt() >= DISTANT;
             allowedInFlight = distant && node.store.pipelinesWrites() ? MAX_IN_FLIGHT : 1;
             for (int i = 0; i < batch.editors().size(); i++) {
@@ -266,9 +268,12 @@ final class Writer {
         endLingersOf(Timing.LINGER);
         Batch late = inFlight.isEmpty() ? null : inFlight.get(0);
         if (late != null && now - late.sentAt() >= node.timing.callTimeout()) {
+            // While the store renews the lease, one silent write shows only that its connection had died.
+            boolean onlyTheConnection = !timedOut && node.calls.hasRenewedSince(late.sentAt());
+            timedOut = true;
             for (Batch batch : List.copyOf(inFlight)) {
                 end(batch);
-                retry(batch, node.calls.silence());
+                retry(batch, onlyTheConnection ? null : node.calls.silence());
             }
             node.later(() -> node.calls.reconnect(late.sentAt(), now));
         }

@@ -9,20 +9,29 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.function.UnaryOperator;
 
 /** One connection through a {@link TcpProxy}. Each direction reads ahead into a queue, so a delay does not slow the flow. */
 final class ProxyLink {
     private final Direction requests;
     private final Direction replies;
     private final LongSupplier delayNanos;
+    private final UnaryOperator<byte[]> rewrite;
     private final Consumer<ProxyLink> onClose;
 
-    ProxyLink(Socket client, Socket server, LongSupplier delayNanos, Consumer<ProxyLink> onClose) throws IOException {
+    ProxyLink(
+            Socket client,
+            Socket server,
+            LongSupplier delayNanos,
+            UnaryOperator<byte[]> rewrite,
+            Consumer<ProxyLink> onClose)
+            throws IOException {
         client.setTcpNoDelay(true);
         server.setTcpNoDelay(true);
         this.requests = new Direction(client, server);
         this.replies = new Direction(server, client);
         this.delayNanos = delayNanos;
+        this.rewrite = rewrite;
         this.onClose = onClose;
     }
 
@@ -86,7 +95,7 @@ final class ProxyLink {
             try {
                 for (int count; (count = from.getInputStream().read(buffer)) > 0; ) {
                     packets.incrementAndGet();
-                    send(Arrays.copyOf(buffer, count));
+                    send(rewrite.apply(Arrays.copyOf(buffer, count)));
                     while (stalled && !from.isClosed()) {
                         LockSupport.parkNanos(10_000_000);
                     }

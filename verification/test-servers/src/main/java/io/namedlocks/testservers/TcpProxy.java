@@ -1,11 +1,14 @@
 package io.namedlocks.testservers;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -23,6 +26,8 @@ public final class TcpProxy implements AutoCloseable {
     private final AtomicLong packetsToServer = new AtomicLong();
     private volatile int targetPort;
     private volatile long delayNanos;
+    private final Map<String, String> rewrites = new ConcurrentHashMap<>();
+    private final AtomicLong accepted = new AtomicLong();
     private State state = State.OPEN;
 
     private TcpProxy(int targetPort) {
@@ -87,6 +92,26 @@ public final class TcpProxy implements AutoCloseable {
         targetPort = port;
     }
 
+    /** Replaces text in both directions with other text of the same length, to imitate a server that lacks something. */
+    public void rewrite(String text, String replacement) {
+        rewrites.put(text, replacement);
+    }
+
+    private byte[] rewritten(byte[] bytes) {
+        byte[] result = bytes;
+        for (Map.Entry<String, String> rewrite : rewrites.entrySet()) {
+            result = new String(result, ISO_8859_1)
+                    .replace(rewrite.getKey(), rewrite.getValue())
+                    .getBytes(ISO_8859_1);
+        }
+        return result;
+    }
+
+    /** How many connections clients have opened so far. */
+    public long connectionsOpened() {
+        return accepted.get();
+    }
+
     /** How many connections are open. */
     public int connections() {
         return links.size();
@@ -114,6 +139,7 @@ public final class TcpProxy implements AutoCloseable {
     }
 
     private synchronized void link(Socket client) throws IOException {
+        accepted.incrementAndGet();
         if (state == State.CUT) {
             client.close();
             return;
@@ -127,7 +153,7 @@ public final class TcpProxy implements AutoCloseable {
             client.close();
             throw e;
         }
-        ProxyLink link = new ProxyLink(client, server, () -> delayNanos, links::remove);
+        ProxyLink link = new ProxyLink(client, server, () -> delayNanos, this::rewritten, links::remove);
         links.add(link);
         if (state == State.BLACK_HOLE) {
             link.silence();
