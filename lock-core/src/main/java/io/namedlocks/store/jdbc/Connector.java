@@ -1,31 +1,30 @@
 package io.namedlocks.store.jdbc;
 
+import io.namedlocks.internal.time.Daemons;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.concurrent.ThreadFactory;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/** Opens and ends the store's connections. The first one tells the dialect. */
+/** Opens and ends the store's connections. The first one tells the dialect and where the tables are. */
 final class Connector {
     private static final System.Logger LOG = System.getLogger(JdbcLockStore.class.getName());
+
+    private static final ThreadFactory ABORTERS = Daemons.named("named-locks-jdbc-abort");
 
     private final DataSource dataSource;
     private final String prefix;
     private final Duration timeout;
     private volatile @Nullable Dialect dialect;
+    private volatile @Nullable String database;
 
     Connector(DataSource dataSource, String prefix, Duration timeout) {
         this.dataSource = dataSource;
         this.prefix = prefix;
         this.timeout = timeout;
-    }
-
-    static Thread daemon(String name, Runnable work) {
-        Thread thread = new Thread(null, work, "named-locks-jdbc-" + name, 0, false);
-        thread.setDaemon(true);
-        return thread;
     }
 
     Dialect dialect() {
@@ -45,18 +44,23 @@ final class Connector {
     Connection open() throws SQLException {
         Connection connection = dataSource.getConnection();
         try {
-            if (dialect == null) {
-                dialect = Dialect.of(connection, prefix);
-            }
             limit(connection, timeout);
             if (!connection.getAutoCommit()) {
                 // A pool may have left a transaction of its own open, which a change of mode would commit.
                 connection.rollback();
                 connection.setAutoCommit(true);
             }
+            if (dialect == null) {
+                database = connection.getCatalog();
+                dialect = Dialect.of(connection, prefix);
+            } else if (!Objects.equals(database, connection.getCatalog())) {
+                throw new SQLException("The data source led to the database " + database + " at start-up, and leads to "
+                        + connection.getCatalog()
+                        + " now. Give the locks a data source that always leads to the same one.");
+            }
             dialect().prepare(connection);
             return connection;
-        } catch (SQLException | RuntimeException e) {
+        } catch (SQLException | RuntimeException | Error e) {
             close(connection);
             throw e;
         }
@@ -68,7 +72,7 @@ final class Connector {
 
     /** Ends a connection that another thread may be using. A driver may block in this, so it gets a thread of its own. */
     static void abort(Connection connection) {
-        daemon("abort", () -> {
+        ABORTERS.newThread(() -> {
                     try {
                         connection.abort(Runnable::run);
                     } catch (SQLException e) {

@@ -44,17 +44,15 @@ record Database(
     }
 
     void reconnect() {
-        lanes().forEach(Lane::reset);
+        leases.lane().retire();
+        writing.reset();
+        reading.reset();
         listener.reconnect();
     }
 
     void close() {
         listener.close();
-        close(lanes());
-    }
-
-    private List<Lane> lanes() {
-        return List.of(leases.lane(), writing, reading);
+        close(List.of(leases.lane(), writing, reading));
     }
 
     private static void close(List<Lane> lanes) {

@@ -9,10 +9,11 @@ import java.util.regex.Pattern;
 
 /** What differs between databases, beyond their SQL files. */
 interface Dialect {
-    /** Picks the dialect of a connection's database. */
+    /** Picks the dialect of a connection's database. Its statements name the schema, whatever a later session's default is. */
     static Dialect of(Connection connection, String prefix) throws SQLException {
         DatabaseMetaData database = connection.getMetaData();
-        return of(database.getDatabaseProductName(), database.getDatabaseProductVersion(), prefix);
+        Dialect asConfigured = of(database.getDatabaseProductName(), database.getDatabaseProductVersion(), prefix);
+        return prefix.contains(".") ? asConfigured : asConfigured.inDefaultSchema(connection);
     }
 
     static Dialect of(String product, String version, String prefix) {
@@ -26,27 +27,30 @@ interface Dialect {
         if (product.equals("PostgreSQL") && number.feature() >= 12) {
             return new PostgresDialect(new SqlText("postgresql", prefix));
         }
-        String oldest = version.contains("MariaDB") ? "10.6" : "8.0.29";
+        String oldest = version.contains("MariaDB") ? "10.6" : "8.0.11";
         if (List.of("MariaDB", "MySQL").contains(product) && number.compareTo(Runtime.Version.parse(oldest)) >= 0) {
             return new MySqlDialect(new SqlText("mysql", prefix));
         }
         throw new StoreSetupException(
                 "The JDBC lock store does not support " + product + " " + version + ".",
-                "Use PostgreSQL 12, MariaDB 10.6 or MySQL 8.0.29, or a later version; or keep the locks in Redis, "
+                "Use PostgreSQL 12, MariaDB 10.6 or MySQL 8, or a later version; or keep the locks in Redis, "
                         + "or in memory if there is only one process.",
                 null);
     }
 
     SqlText sql();
 
+    /** This dialect, with a prefix that names the schema where this connection finds the tables or would create them. */
+    Dialect inDefaultSchema(Connection connection) throws SQLException;
+
     /** Readies a new connection, and again one that may have been led to another server since. */
     void prepare(Connection connection) throws SQLException;
 
-    /** Refuses a server on which row locks would not exclude each other. */
+    /** Refuses a server whose settings the store can't work with. */
     default void checkServer(Connection connection) throws SQLException {}
 
-    /** The schema, in the pieces in which the driver takes it. */
-    List<String> schemaStatements();
+    /** Runs the script, unless another node has done so meanwhile. */
+    void install(Connection connection, Lane.Call<Boolean> isCurrent) throws SQLException;
 
     /** Whether the database sends notifications. */
     boolean notifies();

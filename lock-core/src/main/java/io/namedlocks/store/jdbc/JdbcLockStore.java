@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The store keeps three connections for as long as it is open, and on PostgreSQL a fourth for wake-ups, however many
  * locks are held or awaited. It uses them on threads of its own, and so never takes part in a caller's transaction. Give
- * it a data source that is not the application's pool: a plain one without pooling is best.
+ * it a plain data source without pooling: the store replaces one connection every few seconds to see whether the address
+ * has moved to another server, and a pool would hide that.
  */
 public final class JdbcLockStore implements LockStore {
     private final DataSource dataSource;
@@ -60,7 +61,7 @@ public final class JdbcLockStore implements LockStore {
 
     @Override
     public CompletableFuture<Duration> join(String node) {
-        return database().leases().join(node, database().listener().channelFor(node));
+        return database().leases().join(node, database().listener().channel());
     }
 
     @Override
@@ -98,6 +99,11 @@ public final class JdbcLockStore implements LockStore {
     @Override
     public boolean deliversWakeUps() {
         return database().listener().isDelivering();
+    }
+
+    @Override
+    public void reconnectLease() {
+        database().leases().lane().retire();
     }
 
     @Override

@@ -1,12 +1,17 @@
 package io.namedlocks.store.jdbc;
 
+import io.namedlocks.internal.time.Daemons;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLRecoverableException;
 import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * guards which worker is the present one.
  */
 final class Lane {
+    /** Work that can be repeated. */
     interface Call<T> {
         T on(Connection connection) throws SQLException;
     }
@@ -26,17 +32,23 @@ final class Lane {
     /** Opening a connection takes many round trips, so it is given the time of this many calls. */
     private static final int CONNECT_TIMEOUTS = 3;
 
-    private final String name;
+    /** An idle connection is tested this often, so that neither the server nor a load balancer drops it. */
+    private static final int KEEP_ALIVE_SECONDS = 2;
+
+    private final ThreadFactory threads;
     private final Connector connector;
     private @Nullable Worker worker;
     private boolean closed;
 
+    /** The workers that are making their last calls. */
+    private final Set<Worker> retired = ConcurrentHashMap.newKeySet();
+
     Lane(String name, Connector connector) {
-        this.name = name;
+        this.threads = Daemons.named("named-locks-jdbc-" + name);
         this.connector = connector;
     }
 
-    /** Queues a call, which is made again if the database rolls it back for meeting another. */
+    /** Queues a call, which is made again if the database rolls it back for meeting another, or had closed the connection. */
     <T> CompletableFuture<T> submit(Call<T> call) {
         Task<T> task = new Task<>(call, new CompletableFuture<>());
         Worker stuck = null;
@@ -57,6 +69,15 @@ final class Lane {
         return task.result();
     }
 
+    /** Has the next call open another connection. The present one is closed once its calls have been made. */
+    synchronized void retire() {
+        Worker old = takeWorker();
+        if (old != null) {
+            retired.add(old);
+            old.tasks.add(RETIRE);
+        }
+    }
+
     /** Drops the connection. The next call opens another. An attempt to open one goes on for a while: it may just be slow. */
     void reset() {
         Worker old;
@@ -75,6 +96,7 @@ final class Lane {
             closed = true;
             last = takeWorker();
         }
+        retired.forEach(Worker::abandon);
         if (last != null) {
             last.abandon();
             try {
@@ -93,18 +115,22 @@ final class Lane {
 
     private record Task<T>(Call<T> call, CompletableFuture<T> result) {}
 
+    private static final Task<?> RETIRE = new Task<>(connection -> true, new CompletableFuture<>());
+
     private final class Worker {
-        final Thread thread = Connector.daemon(name, this::work);
+        final Thread thread = threads.newThread(this::work);
         final BlockingQueue<Task<?>> tasks = new LinkedBlockingQueue<>();
         volatile @Nullable Connection connection;
         volatile @Nullable Task<?> running;
         volatile long runningSince;
         volatile boolean abandoned;
 
+        /** Whether the thread hangs, or an error has ended it. */
         boolean isStuck() {
-            return running != null
-                    && System.nanoTime() - runningSince
-                            > connector.startTimeout().toNanos();
+            return !thread.isAlive()
+                    || (running != null
+                            && System.nanoTime() - runningSince
+                                    > connector.startTimeout().toNanos());
         }
 
         boolean isStillConnecting() {
@@ -131,15 +157,38 @@ final class Lane {
             }
         }
 
+        @SuppressWarnings("ReferenceEquality") // RETIRE is a marker.
         void work() {
-            while (!abandoned) {
-                try {
-                    run(tasks.take());
-                } catch (InterruptedException e) {
-                    // Only abandoning ends the worker.
+            try {
+                while (!abandoned) {
+                    try {
+                        Task<?> task = tasks.poll(KEEP_ALIVE_SECONDS, TimeUnit.SECONDS);
+                        if (task == RETIRE) {
+                            return;
+                        } else if (task == null) {
+                            keepAlive();
+                        } else {
+                            run(task);
+                        }
+                    } catch (InterruptedException e) {
+                        // The loop looks at the flag.
+                    }
                 }
+            } finally {
+                retired.remove(this);
+                disconnect();
             }
-            disconnect();
+        }
+
+        void keepAlive() {
+            Connection open = connection;
+            try {
+                if (open != null && !open.isValid(1)) {
+                    disconnect();
+                }
+            } catch (SQLException e) {
+                disconnect();
+            }
         }
 
         <T> void run(Task<T> task) {
@@ -158,16 +207,25 @@ final class Lane {
         }
 
         <T> T attempt(Call<T> call) throws SQLException {
-            Connection open = connection;
-            if (open == null) {
-                open = connector.open();
-                connection = open;
-            }
+            boolean mayBeStale = connection != null;
             for (int attempt = 1; !abandoned; attempt++) {
+                Connection open = connection;
+                if (open == null) {
+                    open = connector.open();
+                    connection = open;
+                    if (abandoned) {
+                        break;
+                    }
+                }
                 try {
                     return call.on(open);
                 } catch (SQLException e) {
-                    if (attempt == ATTEMPTS || !Jdbc.isContention(e)) {
+                    boolean inTime = System.nanoTime() - runningSince
+                            < connector.timeout().toNanos();
+                    if (mayBeStale && inTime && open.isClosed()) {
+                        mayBeStale = false;
+                        disconnect();
+                    } else if (attempt >= ATTEMPTS || !Jdbc.isContention(e)) {
                         throw e;
                     }
                 }

@@ -14,7 +14,6 @@ import java.util.concurrent.CompletableFuture;
 record Leases(Lane lane, Dialect dialect, String namespace, Duration length) {
     CompletableFuture<Duration> join(String node, String channel) {
         return lane.submit(connection -> {
-            dialect.prepare(connection);
             String pause = Jdbc.value(connection, sql("join"), namespace, node, length.toMillis(), channel);
             return Duration.ofMillis(Long.parseLong(pause));
         });

@@ -1,5 +1,6 @@
 package io.namedlocks.store.jdbc;
 
+import io.namedlocks.internal.time.Daemons;
 import io.namedlocks.store.LockStore;
 import java.lang.System.Logger.Level;
 import java.sql.Connection;
@@ -8,6 +9,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,8 +21,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Listener {
     private static final System.Logger LOG = System.getLogger(JdbcLockStore.class.getName());
-    private static final Duration SILENCE = Duration.ofSeconds(5);
+    private static final Duration SILENCE = Duration.ofSeconds(3);
     private static final long RECONNECT_MILLIS = 200;
+    private static final long LAST_RECONNECT_MILLIS = 10_000;
     private static final long FIRST_RETRY_MILLIS = 2_000;
     private static final long LAST_RETRY_MILLIS = 3_600_000;
 
@@ -27,8 +31,8 @@ final class Listener {
     private final Lane prober;
     private final LockStore.WakeUps wakeUps;
     private final String channel = newChannel();
-    private final Thread thread = Connector.daemon("listen", this::run);
-    private volatile String node = "";
+    private final Thread thread = Daemons.named("named-locks-jdbc-listen").newThread(this::run);
+
     private volatile @Nullable Connection connection;
     private volatile boolean delivering;
     private volatile boolean closed;
@@ -43,9 +47,8 @@ final class Listener {
         thread.start();
     }
 
-    /** Hears for this node from now on, and returns where to send its wake-ups. */
-    String channelFor(String newNode) {
-        node = newNode;
+    /** Where to send this store's wake-ups. */
+    String channel() {
         return channel;
     }
 
@@ -68,14 +71,26 @@ final class Listener {
     }
 
     private void run() {
+        long reconnect = RECONNECT_MILLIS;
         long retry = FIRST_RETRY_MILLIS;
+        Throwable failure = null;
         while (!closed) {
-            long pause = RECONNECT_MILLIS;
+            long pause = reconnect;
+            reconnect = Math.min(reconnect * 3, LAST_RECONNECT_MILLIS);
             try (Connection open = connector.open()) {
                 connection = open;
+                if (failure != null) {
+                    LOG.log(
+                            Level.DEBUG,
+                            "Wake-ups were interrupted. Waiters for locks have polled meanwhile.",
+                            failure);
+                    failure = null;
+                }
                 Notifications notifications = new Notifications(open);
                 if (!closed && hearsProbe(open, notifications)) {
                     retry = FIRST_RETRY_MILLIS;
+                    reconnect = RECONNECT_MILLIS;
+                    pause = RECONNECT_MILLIS;
                     listen(open, notifications);
                 } else if (!closed) {
                     LOG.log(
@@ -84,16 +99,12 @@ final class Listener {
                     pause = retry;
                     retry = Math.min(retry * 8, LAST_RETRY_MILLIS);
                 }
-            } catch (SQLException | RuntimeException e) {
-                LOG.log(Level.DEBUG, "Wake-ups are interrupted. Waiters for locks poll meanwhile.", e);
+            } catch (SQLException | RuntimeException | Error e) {
+                failure = e; // Logged later: the heap may be full now.
             }
             delivering = false;
             connection = null;
-            try {
-                Thread.sleep(pause);
-            } catch (InterruptedException closing) {
-                // The loop looks at the flag.
-            }
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(pause));
         }
     }
 
@@ -130,7 +141,7 @@ final class Listener {
 
     private void deliver(String payload) {
         String[] parts = payload.split(" ", 3);
-        if (parts.length > 1 && parts[0].equals(node)) {
+        if (parts.length > 1) {
             String key = RecordText.unhex(parts[1]);
             wakeUps.wake(key, parts.length == 3 ? RecordText.parseWithVersion(key, parts[2], 0) : null);
         }

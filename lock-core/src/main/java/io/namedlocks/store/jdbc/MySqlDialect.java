@@ -4,11 +4,21 @@ import io.namedlocks.store.StoreSetupException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.List;
-import java.util.stream.Stream;
 
 /** MariaDB and MySQL. */
 record MySqlDialect(SqlText sql) implements Dialect {
+    @Override
+    public Dialect inDefaultSchema(Connection connection) throws SQLException {
+        String database = Jdbc.query(
+                connection, sql.get("schemas"), rows -> Jdbc.first(rows).getString(1));
+        if (database == null) {
+            throw new StoreSetupException(
+                    "The connection has no default database for the lock tables.",
+                    "Name one in the URL, or in the table prefix, as in shop." + sql.prefix() + ".");
+        }
+        return new MySqlDialect(sql.in("`" + database.replace("`", "``") + "`"));
+    }
+
     @Override
     public void prepare(Connection connection) throws SQLException {
         connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
@@ -36,16 +46,41 @@ record MySqlDialect(SqlText sql) implements Dialect {
             throw new StoreSetupException(
                     "The database is a cluster with several primaries (Galera or multi-primary Group Replication), "
                             + "whose row locks do not exclude each other.",
-                    "Keep the locks on a server with one primary, or in Redis.",
-                    null);
+                    "Keep the locks on a server with one primary, or in Redis.");
+        }
+        if (Jdbc.query(connection, sql.get("logs-statements"), ResultSet::next)) {
+            throw new StoreSetupException(
+                    "The database has binlog_format=STATEMENT, under which InnoDB takes no writes at READ COMMITTED.",
+                    "Set binlog_format to ROW or MIXED.");
         }
     }
 
     @Override
-    public List<String> schemaStatements() {
-        return Stream.of(sql.schema().replaceAll("(?m)^(--|DELIMITER ).*$", "").split("(?m) //$"))
-                .filter(statement -> !statement.isBlank())
-                .toList();
+    public void install(Connection connection, Lane.Call<Boolean> isCurrent) throws SQLException {
+        if (!Jdbc.value(connection, sql.get("lock-schema")).equals("1")) {
+            throw new SQLException("Another node has been running the script for too long");
+        }
+        try {
+            if (isCurrent.on(connection)) {
+                return;
+            }
+            for (String statement : sql.schema()
+                    .replaceAll("(?m)^(--|DELIMITER ).*$", "")
+                    .strip()
+                    .split("(?m) //$", 0)) {
+                try {
+                    Jdbc.execute(connection, statement);
+                } catch (SQLException e) {
+                    // Dropping takes a right even where there is nothing to drop. If there is, the next statement
+                    // fails.
+                    if (!statement.strip().startsWith("DROP ")) {
+                        throw e;
+                    }
+                }
+            }
+        } finally {
+            Jdbc.execute(connection, sql.get("unlock-schema"));
+        }
     }
 
     @Override

@@ -1,7 +1,9 @@
 package io.namedlocks.store.jdbc;
 
+import io.namedlocks.store.StoreSetupException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import org.postgresql.PGConnection;
 
@@ -13,10 +15,30 @@ record PostgresDialect(SqlText sql) implements Dialect {
         connection.unwrap(PGConnection.class).setPrepareThreshold(0);
     }
 
-    /** Sent at once, the script is one transaction. */
     @Override
-    public List<String> schemaStatements() {
-        return List.of(sql.schema());
+    public Dialect inDefaultSchema(Connection connection) throws SQLException {
+        prepare(connection);
+        List<String> schemas = Jdbc.query(connection, sql.get("schemas"), rows -> {
+            List<String> names = new ArrayList<>();
+            while (rows.next()) {
+                names.add(rows.getString(1));
+            }
+            return names;
+        });
+        if (schemas.size() != 1 || schemas.get(0).matches("(?s).*(['\\\\]|\\$\\w*\\$).*")) {
+            throw new StoreSetupException(
+                    "The connection's search_path does not lead to one schema that can have the lock tables "
+                            + sql.prefix() + "*, but to " + schemas + ".",
+                    "Name the schema in the table prefix, as in public." + sql.prefix()
+                            + " (in Spring Boot, named-locks.jdbc.table-prefix).");
+        }
+        return new PostgresDialect(sql.in(schemas.get(0)));
+    }
+
+    /** The script is one statement, which waits for any other node's. */
+    @Override
+    public void install(Connection connection, Lane.Call<Boolean> isCurrent) throws SQLException {
+        Jdbc.execute(connection, sql.schema());
     }
 
     @Override

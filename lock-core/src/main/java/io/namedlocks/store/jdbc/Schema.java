@@ -6,9 +6,15 @@ import java.sql.SQLException;
 import java.util.Locale;
 import java.util.Set;
 
-/** Creates the schema where it is missing, and checks at start-up all that would otherwise fail under the first lock. */
+/**
+ * Creates or upgrades the schema, and checks at start-up all that would otherwise fail under the first lock.
+ *
+ * <p>A schema has two numbers. Its version changes only when older nodes can no longer use it. Its revision rises with each
+ * change to the script, which is run again to upgrade. A node needs its own version, and its own revision or a later one.
+ */
 record Schema(Dialect dialect, boolean create) {
     private static final int VERSION = 1;
+    private static final int REVISION = 2;
 
     /** A table or its row; a routine; a column. MariaDB and MySQL have only a number for a routine. */
     private static final Set<String> MISSING = Set.of("42P01", "42S02", "02000", "42883", "42703", "42S22");
@@ -31,7 +37,9 @@ record Schema(Dialect dialect, boolean create) {
         }
         dialect.checkServer(connection);
         try {
-            checkVersion(create ? versionOrCreate(connection) : version(connection));
+            if (!isCurrent(connection)) {
+                install(connection);
+            }
             for (String trial : sql.get("try-rights").split(";", -1)) {
                 Jdbc.execute(connection, trial);
             }
@@ -50,52 +58,53 @@ record Schema(Dialect dialect, boolean create) {
                         "Grant SELECT, INSERT, UPDATE and DELETE on its tables, EXECUTE on its routines and, "
                                 + "on PostgreSQL, USAGE and UPDATE on its sequence.",
                         e);
+            } else if (Jdbc.isContention(e) || connection.isClosed()) {
+                throw e;
+            }
+            throw new StoreSetupException(
+                    "The database refuses a statement of the lock store: " + firstLine(e),
+                    "Change the setting of the server or the session that it names.",
+                    e);
+        }
+    }
+
+    /** The revision is written last, so whoever can read it has the whole schema, whichever node made it. */
+    private boolean isCurrent(Connection connection) throws SQLException {
+        int version;
+        try {
+            version = Integer.parseInt(Jdbc.value(connection, dialect.sql().get("version")));
+        } catch (SQLException e) {
+            if (create && isMissing(e)) {
+                return false;
             }
             throw e;
         }
+        if (version != VERSION) {
+            throw new StoreSetupException(
+                    "The lock schema " + dialect.sql().prefix() + "* has version " + version
+                            + ", and this release of Named Locks knows only version " + VERSION + ".",
+                    "Upgrade Named Locks to the release that made the schema.");
+        }
+        return Integer.parseInt(Jdbc.value(connection, dialect.sql().get("revision"))) >= REVISION;
     }
 
-    private int version(Connection connection) throws SQLException {
-        return Integer.parseInt(Jdbc.value(connection, dialect.sql().get("version")));
-    }
-
-    /** The version is written last, so whoever can read it has the whole schema, whichever node made it. */
-    private int versionOrCreate(Connection connection) throws SQLException {
-        try {
-            return version(connection);
-        } catch (SQLException e) {
-            if (!isMissing(e)) {
-                throw e;
-            }
+    private void install(Connection connection) throws SQLException {
+        String schema = "The lock schema " + dialect.sql().prefix() + "*";
+        if (!create) {
+            throw new StoreSetupException(
+                    schema + " is that of an older release of Named Locks.",
+                    howToMigrate() + " to upgrade it, or turn schema creation on. Running nodes keep their locks.");
         }
         try {
-            for (String statement : dialect.schemaStatements()) {
-                Jdbc.execute(connection, statement);
-            }
-            return VERSION;
+            dialect.install(connection, this::isCurrent);
         } catch (SQLException failure) {
-            if (Jdbc.isContention(failure)) {
+            if (Jdbc.isContention(failure) || connection.isClosed()) {
                 throw failure;
             }
-            try {
-                return version(connection);
-            } catch (SQLException stillMissing) {
-                failure.addSuppressed(stillMissing);
-                throw new StoreSetupException(
-                        "The lock schema " + dialect.sql().prefix() + "* could not be created: " + firstLine(failure),
-                        howToMigrate() + ", or let this user create tables and routines.",
-                        failure);
-            }
-        }
-    }
-
-    private void checkVersion(int found) {
-        if (found != VERSION) {
             throw new StoreSetupException(
-                    "The lock schema " + dialect.sql().prefix() + "* has version " + found
-                            + ", and this release of Named Locks knows only version " + VERSION + ".",
-                    "Upgrade Named Locks to the release that made the schema.",
-                    null);
+                    schema + " could not be created or upgraded: " + firstLine(failure),
+                    howToMigrate() + ", or let this user create and replace its tables and routines.",
+                    failure);
         }
     }
 

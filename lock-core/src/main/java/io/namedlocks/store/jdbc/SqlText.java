@@ -44,6 +44,11 @@ final class SqlText {
         return prefix;
     }
 
+    /** The same SQL for the tables in a schema, whose name is quoted as SQL needs it. */
+    SqlText in(String schema) {
+        return new SqlText(dialect, schema + "." + prefix);
+    }
+
     String schema() {
         return load(schemaFile());
     }

@@ -1,5 +1,5 @@
--- Named Locks, schema version 1, for MariaDB 10.6 and later and MySQL 8.0.29 and later. For another table prefix, replace
--- the one below throughout. The script can be run again, and by several nodes at once.
+-- Named Locks, schema version 1, revision 2, for MariaDB 10.6 and later and MySQL 8 and later. The script creates the schema
+-- or upgrades it, while nodes run, and can be run again. For another table prefix, replace the one below throughout.
 --
 -- Times are epoch milliseconds on this server's clock. The text of entries, edits and replies is described in
 -- RecordText.java and WriteText.java. All text is binary, so that no collation folds it.
@@ -9,7 +9,9 @@
 
 DELIMITER //
 
--- The server and its start are those under which the present leases were given.
+-- Row 1 has the schema's version, and row 2 its revision. In row 1, the server and its start are those under which the
+-- present leases were given, and paused_until is a time by which the leases of the last loss had had their last renewal;
+-- nothing is written before it.
 CREATE TABLE IF NOT EXISTS named_locks_meta (
   id             SMALLINT PRIMARY KEY,
   schema_version INT NOT NULL,
@@ -30,7 +32,8 @@ CREATE TABLE IF NOT EXISTS named_locks_records (
   KEY by_expiry (next_expiry)
 ) ENGINE = InnoDB ROW_FORMAT = DYNAMIC //
 
--- A revoked lease stays until its node's entries have been swept.
+-- A revoked lease stays until its node's entries have been swept. That of the node '.lost' stands for all that a namespace
+-- may have lost: nothing is written there before it expires.
 CREATE TABLE IF NOT EXISTS named_locks_leases (
   namespace  VARBINARY(64) NOT NULL,
   node       VARBINARY(64) NOT NULL,
@@ -62,40 +65,69 @@ CREATE TABLE IF NOT EXISTS named_locks_stamps (
   id BIGINT AUTO_INCREMENT PRIMARY KEY
 ) ENGINE = InnoDB //
 
-CREATE PROCEDURE IF NOT EXISTS named_locks_draw(OUT p_stamp BIGINT) SQL SECURITY INVOKER
+-- A new time of revocation keeps a sweep that is under way from forgetting the row.
+-- Revision 1 lacks this routine. It comes first, so that a user who may not create routines drops none that is in use.
+DROP PROCEDURE IF EXISTS named_locks_pause //
+CREATE PROCEDURE named_locks_pause(p_namespace VARBINARY(64), p_until BIGINT, p_now BIGINT) SQL SECURITY INVOKER
+  INSERT INTO named_locks_leases VALUES (p_namespace, '.lost', 0, p_until, p_now)
+    ON DUPLICATE KEY UPDATE expires_at = GREATEST(expires_at, p_until), revoked_at = revoked_at + 1 //
+
+DROP PROCEDURE IF EXISTS named_locks_draw //
+CREATE PROCEDURE named_locks_draw(OUT p_stamp BIGINT) SQL SECURITY INVOKER
 BEGIN
   INSERT INTO named_locks_stamps VALUES (NULL);
   SET p_stamp = LAST_INSERT_ID();
   DELETE FROM named_locks_stamps WHERE id = p_stamp;
 END //
 
--- The time, and how long the store takes no writes: null if the server has changed since the last join.
-CREATE PROCEDURE IF NOT EXISTS named_locks_state(OUT p_now BIGINT, OUT p_pause BIGINT) SQL SECURITY INVOKER
+-- The time, and how long the namespace takes no writes: null if the server has changed since the last join.
+DROP PROCEDURE IF EXISTS named_locks_state //
+CREATE PROCEDURE named_locks_state(p_namespace VARBINARY(64), OUT p_now BIGINT, OUT p_pause BIGINT)
+SQL SECURITY INVOKER
 BEGIN
   SET p_now = TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(6)) DIV 1000;
-  SELECT IF(server_id = @@server_id AND server_started = @lock_server_started, GREATEST(0, paused_until - p_now), NULL)
-    INTO p_pause FROM named_locks_meta WHERE id = 1;
+  SELECT IF(server_id = @@server_id AND server_started = @lock_server_started,
+      GREATEST(p_now, paused_until, COALESCE(expires_at, 0)) - p_now, NULL)
+    INTO p_pause FROM named_locks_meta LEFT JOIN named_locks_leases ON namespace = p_namespace AND node = '.lost' WHERE id = 1;
 END //
 
 -- Answers how long the store takes no writes.
-CREATE PROCEDURE IF NOT EXISTS named_locks_join(p_namespace VARBINARY(64), p_node VARBINARY(64), p_length BIGINT, p_unused TEXT)
+DROP PROCEDURE IF EXISTS named_locks_join //
+CREATE PROCEDURE named_locks_join(p_namespace VARBINARY(64), p_node VARBINARY(64), p_length BIGINT, p_unused TEXT)
 SQL SECURITY INVOKER
 BEGIN
-  DECLARE v_now, v_pause, v_server, v_longest, v_stamp BIGINT;
+  DECLARE v_now, v_pause, v_server, v_lost_at, v_longest, v_alive, v_stamp BIGINT;
+  DECLARE v_namespace VARBINARY(64);
+  DECLARE alive CURSOR FOR SELECT namespace, MAX(length) FROM named_locks_leases WHERE revoked_at IS NULL GROUP BY namespace;
   DECLARE EXIT HANDLER FOR SQLEXCEPTION BEGIN ROLLBACK; RESIGNAL; END;
   START TRANSACTION;
   SELECT server_id INTO v_server FROM named_locks_meta WHERE id = 1 FOR UPDATE;
-  CALL named_locks_state(v_now, v_pause);
+  CALL named_locks_state(p_namespace, v_now, v_pause);
   IF v_pause IS NULL THEN
     -- After a restart the old leases date from before it. After a failover all that is known is that they are in the past.
-    SELECT GREATEST(COALESCE(MAX(length), 0), p_length) INTO v_longest FROM named_locks_leases;
-    UPDATE named_locks_meta SET server_id = @@server_id, server_started = @lock_server_started,
-      paused_until = GREATEST(paused_until, CASE WHEN v_server IS NULL THEN 0
-        WHEN v_server = @@server_id THEN LEAST(v_now, (@lock_server_started + 1) * 1000) + v_longest
-        ELSE v_now + v_longest END)
-      WHERE id = 1;
+    SET v_lost_at = IF(v_server = @@server_id, LEAST(v_now, (@lock_server_started + 1) * 1000), v_now);
+    BEGIN
+      DECLARE EXIT HANDLER FOR NOT FOUND CLOSE alive;
+      OPEN alive;
+      LOOP
+        FETCH alive INTO v_namespace, v_longest;
+        CALL named_locks_pause(v_namespace, v_lost_at + v_longest, v_now);
+      END LOOP;
+    END;
     UPDATE named_locks_leases SET revoked_at = v_now WHERE revoked_at IS NULL;
-    CALL named_locks_state(v_now, v_pause);
+    -- Unless every commit was kept, there may also have been leases that the table does not show.
+    UPDATE named_locks_meta SET server_id = @@server_id, server_started = @lock_server_started,
+      paused_until = GREATEST(paused_until,
+        IF(v_server IS NULL OR (v_server = @@server_id AND @@innodb_flush_log_at_trx_commit = 1), 0, v_lost_at))
+      WHERE id = 1;
+    CALL named_locks_state(p_namespace, v_now, v_pause);
+  END IF;
+  -- Such a lease is taken to be as long as this one, unless the namespace is past its pause.
+  SELECT paused_until INTO v_lost_at FROM named_locks_meta WHERE id = 1;
+  SELECT COUNT(*) INTO v_alive FROM named_locks_leases WHERE namespace = p_namespace AND revoked_at IS NULL;
+  IF v_lost_at + p_length > v_now + v_pause AND (v_pause > 0 OR v_alive = 0) THEN
+    SET v_pause = v_lost_at + p_length - v_now;
+    CALL named_locks_pause(p_namespace, v_now + v_pause, v_now);
   END IF;
   -- The counter rises more slowly than the clock in microseconds, so this passes stamps that a restore has forgotten.
   CALL named_locks_draw(v_stamp);
@@ -110,7 +142,8 @@ BEGIN
 END //
 
 -- Answers ENDED; or RENEWED or SWEEP, and then "/id hexkey" for some of the node's notes.
-CREATE PROCEDURE IF NOT EXISTS named_locks_renew(p_namespace VARBINARY(64), p_node VARBINARY(64)) SQL SECURITY INVOKER
+DROP PROCEDURE IF EXISTS named_locks_renew //
+CREATE PROCEDURE named_locks_renew(p_namespace VARBINARY(64), p_node VARBINARY(64)) SQL SECURITY INVOKER
 BEGIN
   DECLARE v_now, v_pause, v_expires_at BIGINT;
   DECLARE v_reply LONGBLOB DEFAULT 'ENDED';
@@ -118,7 +151,7 @@ BEGIN
   START TRANSACTION;
   SELECT MAX(expires_at) INTO v_expires_at FROM named_locks_leases
     WHERE namespace = p_namespace AND node = p_node AND revoked_at IS NULL FOR UPDATE;
-  CALL named_locks_state(v_now, v_pause);
+  CALL named_locks_state(p_namespace, v_now, v_pause);
   IF v_expires_at > v_now AND v_pause IS NOT NULL THEN
     UPDATE named_locks_leases SET expires_at = v_now + length WHERE namespace = p_namespace AND node = p_node;
     SELECT CONCAT(
@@ -131,7 +164,7 @@ BEGIN
       (SELECT COALESCE(GROUP_CONCAT('/', id, ' ', COALESCE(HEX(record_key), '-') SEPARATOR ''), '')
          FROM (SELECT id, record_key FROM named_locks_notes WHERE namespace = p_namespace AND node = p_node LIMIT 1000) mine))
       INTO v_reply;
-  ELSE
+  ELSEIF v_pause IS NOT NULL THEN -- On another server the next join must find the lease, to pause for it.
     UPDATE named_locks_leases SET revoked_at = v_now WHERE namespace = p_namespace AND node = p_node AND revoked_at IS NULL;
   END IF;
   COMMIT;
@@ -140,7 +173,8 @@ END //
 
 -- Revokes the leases that have run out. Answers PAUSED; or the time, and then "/node revoked_at" for some of the nodes
 -- that can neither renew nor finish a write.
-CREATE PROCEDURE IF NOT EXISTS named_locks_revoke(p_namespace VARBINARY(64)) SQL SECURITY INVOKER
+DROP PROCEDURE IF EXISTS named_locks_revoke //
+CREATE PROCEDURE named_locks_revoke(p_namespace VARBINARY(64)) SQL SECURITY INVOKER
 BEGIN
   DECLARE v_now, v_pause, v_note, v_found BIGINT;
   DECLARE v_node VARBINARY(64);
@@ -153,7 +187,7 @@ BEGIN
     WHERE namespace = p_namespace AND (revoked_at IS NOT NULL OR expires_at <= v_now) ORDER BY node LIMIT 200;
   DECLARE EXIT HANDLER FOR SQLEXCEPTION BEGIN ROLLBACK; RESIGNAL; END;
   START TRANSACTION;
-  CALL named_locks_state(v_now, v_pause);
+  CALL named_locks_state(p_namespace, v_now, v_pause);
   IF v_pause = 0 THEN
     BEGIN
       DECLARE EXIT HANDLER FOR NOT FOUND CLOSE ended;
@@ -193,7 +227,8 @@ END //
 
 -- Locks a key's row and reads it; the format is null if the key is busy. The shortest lock time-out that InnoDB has is a
 -- second, so this waits in steps of a millisecond, for as many as the write has left.
-CREATE PROCEDURE IF NOT EXISTS named_locks_win(p_namespace VARBINARY(64), p_key VARBINARY(2100), p_create BOOLEAN,
+DROP PROCEDURE IF EXISTS named_locks_win //
+CREATE PROCEDURE named_locks_win(p_namespace VARBINARY(64), p_key VARBINARY(2100), p_create BOOLEAN,
   INOUT p_waits INT, OUT p_format INT, OUT p_version BIGINT, OUT p_entries LONGBLOB) SQL SECURITY INVOKER
 BEGIN
   DECLARE v_locked INT;
@@ -224,7 +259,8 @@ BEGIN
 END //
 
 -- Leaves a note for each node of a list. An alert is only for a node with a lease.
-CREATE PROCEDURE IF NOT EXISTS named_locks_note(p_namespace VARBINARY(64), p_nodes LONGBLOB, p_key VARBINARY(2100))
+DROP PROCEDURE IF EXISTS named_locks_note //
+CREATE PROCEDURE named_locks_note(p_namespace VARBINARY(64), p_nodes LONGBLOB, p_key VARBINARY(2100))
 SQL SECURITY INVOKER
 BEGIN
   DECLARE v_node VARBINARY(64);
@@ -239,7 +275,8 @@ BEGIN
 END //
 
 -- Applies one edit, and answers its result.
-CREATE PROCEDURE IF NOT EXISTS named_locks_edit(p_namespace VARBINARY(64), p_edit LONGBLOB, INOUT p_waits INT, OUT p_result LONGBLOB)
+DROP PROCEDURE IF EXISTS named_locks_edit //
+CREATE PROCEDURE named_locks_edit(p_namespace VARBINARY(64), p_edit LONGBLOB, INOUT p_waits INT, OUT p_result LONGBLOB)
 SQL SECURITY INVOKER
 editing: BEGIN
   DECLARE v_key VARBINARY(2100) DEFAULT UNHEX(SUBSTRING_INDEX(SUBSTRING_INDEX(p_edit, ' ', 2), ' ', -1));
@@ -296,7 +333,8 @@ editing: BEGIN
 END //
 
 -- Applies a node's edits, or without a node those of a sweep. A patient write waits up to 100 ms for locked keys.
-CREATE PROCEDURE IF NOT EXISTS named_locks_write(
+DROP PROCEDURE IF EXISTS named_locks_write //
+CREATE PROCEDURE named_locks_write(
   p_namespace VARBINARY(64), p_node VARBINARY(64), p_number BIGINT, p_patient BOOLEAN, p_edits LONGBLOB) SQL SECURITY INVOKER
 BEGIN
   DECLARE v_now, v_pause, v_last_write, v_leased BIGINT;
@@ -305,7 +343,7 @@ BEGIN
   DECLARE EXIT HANDLER FOR SQLEXCEPTION BEGIN ROLLBACK; RESIGNAL; END;
   START TRANSACTION;
   SELECT MAX(last_write) INTO v_last_write FROM named_locks_writers WHERE namespace = p_namespace AND node = p_node FOR UPDATE;
-  CALL named_locks_state(v_now, v_pause);
+  CALL named_locks_state(p_namespace, v_now, v_pause);
   SELECT COUNT(*) INTO v_leased FROM named_locks_leases
     WHERE namespace = p_namespace AND node = p_node AND revoked_at IS NULL AND expires_at > v_now;
   SET v_reply = CASE WHEN p_node = '' THEN IF(v_pause = 0, 'TAKEN', 'PAUSED')
@@ -324,5 +362,6 @@ BEGIN
 END //
 
 INSERT IGNORE INTO named_locks_meta VALUES (1, 1, 0, NULL, NULL) //
+REPLACE INTO named_locks_meta VALUES (2, 2, 0, NULL, NULL) //
 
 DELIMITER ;

@@ -1,19 +1,38 @@
--- Named Locks, schema version 1, for PostgreSQL 12 and later. For another table prefix, replace the one below throughout.
+-- Named Locks, schema version 1, revision 2, for PostgreSQL 12 and later. The script creates the schema or upgrades it, while
+-- nodes run. It is one statement, and can be run again. For another table prefix, change the one below.
 --
 -- Times are epoch milliseconds on this server's clock. The text of entries, edits and replies is described in
 -- RecordText.java and WriteText.java.
 --
 -- Each procedure commits before it answers, so that a client that stops reading holds no row lock. One that finds itself
--- at another isolation level starts again at READ COMMITTED: behind a pooler there is no session to set that for.
+-- at another isolation level starts again at READ COMMITTED: behind a pooler there is no session to set that for. Such a
+-- procedure can't have a search_path of its own, so the schema's name is written into every routine.
+DO $script$
+DECLARE
+  v_prefix text := 'named_locks_';
+  v_revision integer;
+BEGIN
+PERFORM pg_advisory_xact_lock(hashtext('named-locks-schema'));
+IF strpos(v_prefix, '.') = 0 THEN
+  v_prefix := coalesce((SELECT relnamespace::regnamespace::text FROM pg_class WHERE oid = to_regclass(v_prefix || 'meta')),
+    quote_ident(current_schema())) || '.' || v_prefix;
+END IF;
 
-CREATE TABLE named_locks_meta (
+-- The tables, as revision 1 had them.
+BEGIN
+  EXECUTE 'SELECT max(schema_version) FROM ' || v_prefix || 'meta WHERE id = 2' INTO v_revision;
+EXCEPTION WHEN undefined_table THEN EXECUTE replace($tables$
+
+-- Row 1 has the schema's version, and row 2 its revision. In row 1, paused_until is a time by which the leases of the
+-- last loss had had their last renewal; nothing is written before it.
+CREATE TABLE {prefix}meta (
   id             smallint PRIMARY KEY,
   schema_version integer NOT NULL,
   paused_until   bigint NOT NULL
 );
 
 -- A row for each key that holds something. Rows come and go all the time, and truncating would lock the table.
-CREATE TABLE named_locks_records (
+CREATE TABLE {prefix}records (
   namespace   text COLLATE "C" NOT NULL,
   record_key  bytea NOT NULL,
   format      smallint NOT NULL,
@@ -22,10 +41,11 @@ CREATE TABLE named_locks_records (
   entries     text COLLATE "C" NOT NULL,
   PRIMARY KEY (namespace, record_key)
 ) WITH (vacuum_truncate = false, autovacuum_vacuum_scale_factor = 0.02);
-CREATE INDEX ON named_locks_records (namespace, next_expiry) WHERE next_expiry IS NOT NULL;
+CREATE INDEX ON {prefix}records (namespace, next_expiry) WHERE next_expiry IS NOT NULL;
 
--- A revoked lease stays until its node's entries have been swept.
-CREATE TABLE named_locks_leases (
+-- A revoked lease stays until its node's entries have been swept. That of the node '.lost' stands for all that a namespace
+-- may have lost: nothing is written there before it expires.
+CREATE TABLE {prefix}leases (
   namespace  text COLLATE "C" NOT NULL,
   node       text COLLATE "C" NOT NULL,
   length     bigint NOT NULL,
@@ -36,7 +56,7 @@ CREATE TABLE named_locks_leases (
 
 -- A write locks its node's row here, and a renewal the one in the leases, so neither waits for the other.
 -- A crash or a promotion empties an unlogged table. That ends every lease, and the row without a node tells of it.
-CREATE UNLOGGED TABLE named_locks_writers (
+CREATE UNLOGGED TABLE {prefix}writers (
   namespace  text COLLATE "C" NOT NULL,
   node       text COLLATE "C" NOT NULL,
   last_write bigint NOT NULL,
@@ -46,73 +66,146 @@ CREATE UNLOGGED TABLE named_locks_writers (
 ) WITH (vacuum_truncate = false);
 
 -- An alert for a node; or, without a key, word that another node has put an entry in its name.
-CREATE TABLE named_locks_notes (
+CREATE TABLE {prefix}notes (
   id         bigint PRIMARY KEY,
   namespace  text COLLATE "C" NOT NULL,
   node       text COLLATE "C" NOT NULL,
   record_key bytea
 ) WITH (vacuum_truncate = false);
-CREATE INDEX ON named_locks_notes (namespace, node);
+CREATE INDEX ON {prefix}notes (namespace, node);
 
 -- With a cache, sessions would draw out of order.
-CREATE SEQUENCE named_locks_stamps CACHE 1;
+CREATE SEQUENCE {prefix}stamps CACHE 1;
 
-CREATE FUNCTION named_locks_now() RETURNS bigint LANGUAGE sql AS $$
+INSERT INTO {prefix}writers VALUES ('', '', 0, 0, '');
+INSERT INTO {prefix}meta VALUES (1, 1, 0);
+
+$tables$, '{prefix}', v_prefix);
+END;
+IF v_revision >= 2 THEN
+  RETURN;
+END IF;
+
+-- What later revisions add, and the routines.
+EXECUTE replace($routines$
+
+-- The server, and the start of its process, under which the present leases were given.
+ALTER TABLE {prefix}meta ADD COLUMN IF NOT EXISTS server text, ADD COLUMN IF NOT EXISTS server_started timestamptz;
+
+CREATE OR REPLACE FUNCTION {prefix}now() RETURNS bigint LANGUAGE sql AS $$
   SELECT floor(date_part('epoch', clock_timestamp()) * 1000)::bigint
 $$;
 
 -- Settings for this transaction. A plan made while a table is empty must still be good when it is full.
-CREATE FUNCTION named_locks_settle(p_lock_timeout text) RETURNS text LANGUAGE sql AS $$
+CREATE OR REPLACE FUNCTION {prefix}settle(p_lock_timeout text) RETURNS text LANGUAGE sql AS $$
   SELECT set_config('lock_timeout', p_lock_timeout, true) || set_config('enable_seqscan', 'off', true)
       || CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) ELSE '' END
 $$;
 
--- Whether nothing can have been lost that a holder still relies on.
-CREATE FUNCTION named_locks_may_sweep() RETURNS boolean LANGUAGE sql AS $$
-  SELECT EXISTS (SELECT FROM named_locks_writers WHERE namespace = '' AND node = '')
-     AND EXISTS (SELECT FROM named_locks_meta WHERE id = 1 AND paused_until <= named_locks_now())
+-- Whether the present leases were given by this very server process, which has lost none of its writes.
+CREATE OR REPLACE FUNCTION {prefix}is_intact() RETURNS boolean LANGUAGE sql AS $$
+  SELECT EXISTS (SELECT FROM {prefix}writers WHERE namespace = '' AND node = '')
+     AND EXISTS (SELECT FROM {prefix}meta WHERE id = 1 AND server_started = pg_postmaster_start_time())
 $$;
 
+CREATE OR REPLACE FUNCTION {prefix}pause_end(p_namespace text) RETURNS bigint LANGUAGE sql AS $$
+  SELECT greatest(paused_until, (SELECT expires_at FROM {prefix}leases WHERE namespace = p_namespace AND node = '.lost'))
+  FROM {prefix}meta WHERE id = 1
+$$;
+
+-- Whether nothing can have been lost that a holder still relies on.
+CREATE OR REPLACE FUNCTION {prefix}may_sweep(p_namespace text) RETURNS boolean LANGUAGE sql AS $$
+  SELECT {prefix}is_intact() AND {prefix}pause_end(p_namespace) <= {prefix}now()
+$$;
+
+-- A new time of revocation keeps a sweep that is under way from forgetting the row.
+CREATE OR REPLACE FUNCTION {prefix}pause(p_namespace text, p_until bigint) RETURNS void LANGUAGE sql AS $$
+  INSERT INTO {prefix}leases AS l VALUES (p_namespace, '.lost', 0, p_until, {prefix}now()) ON CONFLICT (namespace, node)
+    DO UPDATE SET expires_at = greatest(l.expires_at, p_until), revoked_at = l.revoked_at + 1;
+  UPDATE {prefix}writers SET not_before = p_until WHERE namespace = p_namespace AND not_before < p_until;
+$$;
+
+-- After anything but an orderly restart, ends every lease and pauses the namespaces that had one.
+CREATE OR REPLACE FUNCTION {prefix}check_server() RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+  v_meta record;
+  v_server text;
+  v_restarted boolean;
+  v_lost_at bigint;
+BEGIN
+  SELECT * INTO STRICT v_meta FROM {prefix}meta WHERE id = 1 FOR UPDATE;
+  IF {prefix}is_intact() THEN
+    RETURN;
+  END IF;
+  -- The address and the timeline stay over a restart, and a promotion changes the timeline.
+  BEGIN
+    v_server := coalesce(host(inet_server_addr()), '') || ' ' || current_setting('port')
+      || ' ' || left(pg_walfile_name(pg_current_wal_lsn()), 8);
+  EXCEPTION WHEN OTHERS THEN
+    NULL; -- A service that hides its timeline: every new process counts as another server.
+  END;
+  v_restarted := coalesce(v_meta.server = v_server, false);
+  UPDATE {prefix}meta SET server = v_server, server_started = pg_postmaster_start_time() WHERE id = 1;
+  INSERT INTO {prefix}writers VALUES ('', '', 0, 0, '') ON CONFLICT DO NOTHING;
+  IF NOT FOUND AND (v_restarted OR v_meta.server_started IS NULL) THEN
+    RETURN;
+  END IF;
+
+  -- After a restart the old leases date from before it. After a failover all that is known is that they are in the past.
+  v_lost_at := CASE WHEN v_restarted AND v_meta.server_started <> pg_postmaster_start_time()
+    THEN floor(date_part('epoch', pg_postmaster_start_time()) * 1000) ELSE {prefix}now() END;
+  DELETE FROM {prefix}writers WHERE node <> '';
+  PERFORM {prefix}pause(namespace, v_lost_at + longest)
+    FROM (SELECT namespace, max(length) AS longest FROM {prefix}leases WHERE revoked_at IS NULL GROUP BY namespace) alive;
+  UPDATE {prefix}leases SET revoked_at = {prefix}now() WHERE revoked_at IS NULL;
+  -- Unless every commit was kept, there may also have been leases that the table does not show.
+  IF NOT (v_restarted AND current_setting('fsync') = 'on') THEN
+    UPDATE {prefix}meta SET paused_until = greatest(paused_until, v_lost_at) WHERE id = 1;
+  END IF;
+  PERFORM setval('{prefix}stamps', greatest(nextval('{prefix}stamps'), {prefix}now() * 1000) + 1000000);
+END $$;
+
 -- One page, by walking the key. With stale statistics the planner would rather read the whole range and sort it.
-CREATE FUNCTION named_locks_page(p_namespace text, p_from bytea, p_end bytea, p_limit integer)
-RETURNS SETOF named_locks_records LANGUAGE sql STABLE SET enable_sort = off AS $$
-  SELECT * FROM named_locks_records WHERE namespace = p_namespace AND record_key >= p_from AND record_key < p_end
+CREATE OR REPLACE FUNCTION {prefix}page(p_namespace text, p_from bytea, p_end bytea, p_limit integer)
+RETURNS SETOF {prefix}records LANGUAGE sql STABLE SET enable_sort = off AS $$
+  SELECT * FROM {prefix}records WHERE namespace = p_namespace AND record_key >= p_from AND record_key < p_end
   ORDER BY record_key LIMIT p_limit
 $$;
 
 -- Answers how long the store takes no writes.
-CREATE PROCEDURE named_locks_join(p_namespace text, p_node text, p_length bigint, p_channel text, INOUT reply text DEFAULT NULL)
+CREATE OR REPLACE PROCEDURE {prefix}join(p_namespace text, p_node text, p_length bigint, p_channel text, INOUT reply text DEFAULT NULL)
 LANGUAGE plpgsql AS $$
 DECLARE
   v_paused_until bigint;
-  v_lost boolean;
+  v_unseen_until bigint;
 BEGIN
   IF current_setting('transaction_isolation') <> 'read committed' THEN
     COMMIT;
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
   END IF;
-  PERFORM named_locks_settle('1s'), set_config('jit', 'off', true);
-  SELECT paused_until INTO STRICT v_paused_until FROM named_locks_meta WHERE id = 1 FOR UPDATE;
-  INSERT INTO named_locks_writers VALUES ('', '', 0, 0, '') ON CONFLICT DO NOTHING;
-  v_lost := FOUND;
-  IF v_lost THEN
-    SELECT greatest(v_paused_until, named_locks_now() + greatest(max(length), p_length)) INTO v_paused_until FROM named_locks_leases;
-    UPDATE named_locks_meta SET paused_until = v_paused_until WHERE id = 1;
-    UPDATE named_locks_leases SET revoked_at = named_locks_now() WHERE revoked_at IS NULL;
+  PERFORM {prefix}settle('1s'), set_config('jit', 'off', true);
+  PERFORM {prefix}check_server();
+  SELECT {prefix}pause_end(p_namespace), paused_until + p_length INTO v_paused_until, v_unseen_until
+    FROM {prefix}meta WHERE id = 1;
+  -- A lease that the table does not show is taken to be as long as this one, unless the namespace is past its pause.
+  IF v_unseen_until > greatest(v_paused_until, {prefix}now()) AND (v_paused_until > {prefix}now()
+      OR NOT EXISTS (SELECT FROM {prefix}leases WHERE namespace = p_namespace AND revoked_at IS NULL)) THEN
+    v_paused_until := v_unseen_until;
+    PERFORM {prefix}pause(p_namespace, v_paused_until);
   END IF;
   -- The counter rises more slowly than the clock in microseconds, so this passes stamps that a restore has forgotten.
   -- The extra million passes those that others draw meanwhile.
-  IF v_lost OR nextval('named_locks_stamps') < named_locks_now() * 1000 THEN
-    PERFORM setval('named_locks_stamps', greatest(nextval('named_locks_stamps'), named_locks_now() * 1000) + 1000000);
+  IF nextval('{prefix}stamps') < {prefix}now() * 1000 THEN
+    PERFORM setval('{prefix}stamps', greatest(nextval('{prefix}stamps'), {prefix}now() * 1000) + 1000000);
   END IF;
-  INSERT INTO named_locks_leases VALUES (p_namespace, p_node, p_length, named_locks_now() + p_length, NULL);
-  INSERT INTO named_locks_writers VALUES (p_namespace, p_node, -1, v_paused_until, p_channel);
-  reply := greatest(0, v_paused_until - named_locks_now());
+  INSERT INTO {prefix}leases VALUES (p_namespace, p_node, p_length, {prefix}now() + p_length, NULL);
+  INSERT INTO {prefix}writers VALUES (p_namespace, p_node, -1, v_paused_until, p_channel);
+  reply := greatest(0, v_paused_until - {prefix}now());
   COMMIT;
 END $$;
 
 -- Answers ENDED; or RENEWED or SWEEP, and then "/id hexkey" for some of the node's notes.
-CREATE PROCEDURE named_locks_renew(p_namespace text, p_node text, INOUT reply text DEFAULT NULL) LANGUAGE plpgsql AS $$
+CREATE OR REPLACE PROCEDURE {prefix}renew(p_namespace text, p_node text, INOUT reply text DEFAULT NULL) LANGUAGE plpgsql AS $$
 DECLARE
   v_now bigint;
 BEGIN
@@ -120,23 +213,26 @@ BEGIN
     COMMIT;
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
   END IF;
-  PERFORM named_locks_settle('1s');
-  PERFORM FROM named_locks_leases WHERE namespace = p_namespace AND node = p_node FOR UPDATE;
-  v_now := named_locks_now();
-  UPDATE named_locks_leases SET expires_at = v_now + length
+  PERFORM {prefix}settle('1s');
+  IF NOT {prefix}is_intact() THEN
+    PERFORM {prefix}check_server();
+  END IF;
+  PERFORM FROM {prefix}leases WHERE namespace = p_namespace AND node = p_node FOR UPDATE;
+  v_now := {prefix}now();
+  UPDATE {prefix}leases SET expires_at = v_now + length
     WHERE namespace = p_namespace AND node = p_node AND revoked_at IS NULL AND expires_at > v_now
-      AND EXISTS (SELECT FROM named_locks_writers WHERE namespace = p_namespace AND node = p_node);
+      AND EXISTS (SELECT FROM {prefix}writers WHERE namespace = p_namespace AND node = p_node);
   IF FOUND THEN
     reply := CASE WHEN
-        EXISTS (SELECT FROM named_locks_leases WHERE namespace = p_namespace AND (revoked_at IS NOT NULL OR expires_at <= v_now))
-        OR (SELECT min(next_expiry) FROM named_locks_records WHERE namespace = p_namespace AND format = 1) <= v_now
-        OR EXISTS (SELECT FROM named_locks_notes n WHERE namespace = p_namespace
-                     AND NOT EXISTS (SELECT FROM named_locks_leases WHERE namespace = p_namespace AND node = n.node))
+        EXISTS (SELECT FROM {prefix}leases WHERE namespace = p_namespace AND (revoked_at IS NOT NULL OR expires_at <= v_now))
+        OR (SELECT min(next_expiry) FROM {prefix}records WHERE namespace = p_namespace AND format = 1) <= v_now
+        OR EXISTS (SELECT FROM {prefix}notes n WHERE namespace = p_namespace
+                     AND NOT EXISTS (SELECT FROM {prefix}leases WHERE namespace = p_namespace AND node = n.node))
       THEN 'SWEEP' ELSE 'RENEWED' END
       || (SELECT coalesce(string_agg('/' || id || ' ' || coalesce(encode(record_key, 'hex'), '-'), ''), '')
-            FROM (SELECT id, record_key FROM named_locks_notes WHERE namespace = p_namespace AND node = p_node LIMIT 1000) mine);
+            FROM (SELECT id, record_key FROM {prefix}notes WHERE namespace = p_namespace AND node = p_node LIMIT 1000) mine);
   ELSE
-    UPDATE named_locks_leases SET revoked_at = v_now WHERE namespace = p_namespace AND node = p_node AND revoked_at IS NULL;
+    UPDATE {prefix}leases SET revoked_at = v_now WHERE namespace = p_namespace AND node = p_node AND revoked_at IS NULL;
     reply := 'ENDED';
   END IF;
   COMMIT;
@@ -144,43 +240,43 @@ END $$;
 
 -- Revokes the leases that have run out. Answers PAUSED; or the time, and then "/node revoked_at" for some of the nodes
 -- that can neither renew nor finish a write.
-CREATE PROCEDURE named_locks_revoke(p_namespace text, INOUT reply text DEFAULT NULL) LANGUAGE plpgsql AS $$
+CREATE OR REPLACE PROCEDURE {prefix}revoke(p_namespace text, INOUT reply text DEFAULT NULL) LANGUAGE plpgsql AS $$
 DECLARE
-  v_now bigint := named_locks_now();
+  v_now bigint := {prefix}now();
 BEGIN
   IF current_setting('transaction_isolation') <> 'read committed' THEN
     COMMIT;
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
   END IF;
-  PERFORM named_locks_settle('1s');
-  IF NOT named_locks_may_sweep() THEN
+  PERFORM {prefix}settle('1s');
+  IF NOT {prefix}may_sweep(p_namespace) THEN
     reply := 'PAUSED';
     RETURN;
   END IF;
-  UPDATE named_locks_leases SET revoked_at = v_now WHERE namespace = p_namespace AND node = ANY (ARRAY(
-    SELECT node FROM named_locks_leases WHERE namespace = p_namespace AND revoked_at IS NULL AND expires_at <= v_now
+  UPDATE {prefix}leases SET revoked_at = v_now WHERE namespace = p_namespace AND node = ANY (ARRAY(
+    SELECT node FROM {prefix}leases WHERE namespace = p_namespace AND revoked_at IS NULL AND expires_at <= v_now
       FOR UPDATE SKIP LOCKED));
   -- An entry has been put for a dead node, perhaps behind a sweep. A new time of revocation starts that again.
   WITH strays AS (
-    DELETE FROM named_locks_notes WHERE id = ANY (ARRAY(
-      SELECT id FROM named_locks_notes n WHERE namespace = p_namespace
-        AND NOT EXISTS (SELECT FROM named_locks_leases WHERE namespace = p_namespace AND node = n.node AND revoked_at IS NULL)
+    DELETE FROM {prefix}notes WHERE id = ANY (ARRAY(
+      SELECT id FROM {prefix}notes n WHERE namespace = p_namespace
+        AND NOT EXISTS (SELECT FROM {prefix}leases WHERE namespace = p_namespace AND node = n.node AND revoked_at IS NULL)
         FOR UPDATE SKIP LOCKED))
     RETURNING node, record_key)
-  INSERT INTO named_locks_leases SELECT DISTINCT p_namespace, node, 0, 0, v_now FROM strays WHERE record_key IS NULL ORDER BY node
-    ON CONFLICT (namespace, node) DO UPDATE SET revoked_at = named_locks_leases.revoked_at + 1;
-  DELETE FROM named_locks_writers WHERE namespace = p_namespace AND node = ANY (ARRAY(
-    SELECT node FROM named_locks_writers w WHERE namespace = p_namespace
-      AND EXISTS (SELECT FROM named_locks_leases WHERE namespace = p_namespace AND node = w.node AND revoked_at IS NOT NULL)
+  INSERT INTO {prefix}leases AS l SELECT DISTINCT p_namespace, node, 0, 0, v_now FROM strays WHERE record_key IS NULL ORDER BY node
+    ON CONFLICT (namespace, node) DO UPDATE SET revoked_at = l.revoked_at + 1;
+  DELETE FROM {prefix}writers WHERE namespace = p_namespace AND node = ANY (ARRAY(
+    SELECT node FROM {prefix}writers w WHERE namespace = p_namespace
+      AND EXISTS (SELECT FROM {prefix}leases WHERE namespace = p_namespace AND node = w.node AND revoked_at IS NOT NULL)
       FOR UPDATE SKIP LOCKED));
   SELECT v_now || coalesce(string_agg('/' || node || ' ' || revoked_at, ''), '') INTO reply FROM (
-    SELECT node, revoked_at FROM named_locks_leases l WHERE namespace = p_namespace AND revoked_at IS NOT NULL
-      AND NOT EXISTS (SELECT FROM named_locks_writers WHERE namespace = p_namespace AND node = l.node) LIMIT 32) dead;
+    SELECT node, revoked_at FROM {prefix}leases l WHERE namespace = p_namespace AND revoked_at IS NOT NULL
+      AND NOT EXISTS (SELECT FROM {prefix}writers WHERE namespace = p_namespace AND node = l.node) LIMIT 32) dead;
   COMMIT;
 END $$;
 
 -- Applies one edit, and answers its result.
-CREATE FUNCTION named_locks_edit(p_namespace text, p_writer text, p_edit text[]) RETURNS text LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION {prefix}edit(p_namespace text, p_writer text, p_edit text[]) RETURNS text LANGUAGE plpgsql AS $$
 DECLARE
   v_key bytea := decode(p_edit[2], 'hex');
   v_expected bigint := p_edit[3];
@@ -194,7 +290,7 @@ DECLARE
   v_old text;
 BEGIN
   LOOP
-    SELECT format, version, entries INTO v_format, v_version, v_before FROM named_locks_records
+    SELECT format, version, entries INTO v_format, v_version, v_before FROM {prefix}records
       WHERE namespace = p_namespace AND record_key = v_key FOR UPDATE;
     EXIT WHEN FOUND;
     IF p_edit[5] = '' OR v_expected > 0 THEN
@@ -204,7 +300,7 @@ BEGIN
       EXIT;
     END IF;
     -- Win the key first: stamps are drawn only by the one who has it.
-    INSERT INTO named_locks_records VALUES (p_namespace, v_key, 1, 0, NULL, '') ON CONFLICT DO NOTHING;
+    INSERT INTO {prefix}records VALUES (p_namespace, v_key, 1, 0, NULL, '') ON CONFLICT DO NOTHING;
   END LOOP;
   IF v_format <> 1 THEN
     RETURN 'UNREADABLE';
@@ -222,7 +318,7 @@ BEGIN
   FOREACH v_item IN ARRAY string_to_array(p_edit[5], '|') LOOP
     v_old := split_part(v_item, '@', 1) || '@';
     IF strpos(v_entries, v_old) = 0 THEN
-      v_entries := v_entries || replace(v_item, '#', '#' || nextval('named_locks_stamps'));
+      v_entries := v_entries || replace(v_item, '#', '#' || nextval('{prefix}stamps'));
     ELSE
       v_old := v_old || split_part(split_part(v_entries, v_old, 2), ';', 1);
       v_entries := replace(v_entries, v_old, split_part(v_old, ':', 1) || ':' || split_part(v_item, ':', 2));
@@ -233,13 +329,13 @@ BEGIN
     NULL;
   ELSIF v_entries = '' THEN
     v_version := 0;
-    DELETE FROM named_locks_records WHERE namespace = p_namespace AND record_key = v_key;
+    DELETE FROM {prefix}records WHERE namespace = p_namespace AND record_key = v_key;
   ELSE
-    v_version := nextval('named_locks_stamps');
+    v_version := nextval('{prefix}stamps');
     IF strpos(v_entries, '!') > 0 THEN
       SELECT min(expiry[1]::bigint) INTO v_expiry FROM regexp_matches(v_entries, '!(-?[0-9]+)', 'g') expiry;
     END IF;
-    UPDATE named_locks_records SET version = v_version, next_expiry = v_expiry, entries = v_entries
+    UPDATE {prefix}records SET version = v_version, next_expiry = v_expiry, entries = v_entries
       WHERE namespace = p_namespace AND record_key = v_key;
   END IF;
 
@@ -254,23 +350,23 @@ BEGIN
   END IF;
   IF p_edit[6] <> '' OR p_edit[7] <> '' THEN
     v_wake := v_wake || string_to_array(p_edit[6], '|');
-    INSERT INTO named_locks_notes
-      SELECT nextval('named_locks_stamps'), p_namespace, node, v_key FROM named_locks_leases
+    INSERT INTO {prefix}notes
+      SELECT nextval('{prefix}stamps'), p_namespace, node, v_key FROM {prefix}leases
         WHERE namespace = p_namespace AND node = ANY (string_to_array(p_edit[6], '|')) AND revoked_at IS NULL
-      UNION ALL SELECT nextval('named_locks_stamps'), p_namespace, node, NULL FROM unnest(string_to_array(p_edit[7], '|')) node;
+      UNION ALL SELECT nextval('{prefix}stamps'), p_namespace, node, NULL FROM unnest(string_to_array(p_edit[7], '|')) node;
   END IF;
   IF p_writer <> ANY (v_wake) THEN
     -- A notification carries under 8,000 bytes.
     PERFORM pg_notify(channel, node || ' ' || p_edit[2]
         || CASE WHEN octet_length(p_edit[2]) + octet_length(v_entries) < 7800 THEN ' ' || v_version || ' ' || v_entries ELSE '' END)
-      FROM named_locks_writers WHERE namespace = p_namespace AND node = ANY (v_wake) AND node <> p_writer;
+      FROM {prefix}writers WHERE namespace = p_namespace AND node = ANY (v_wake) AND node <> p_writer;
   END IF;
   RETURN 'APPLIED ' || v_version || ' ' || v_entries;
 END $$;
 
 -- Applies a node's edits, or without a node those of a sweep. A patient write fails as a whole if a key stays locked.
 -- Any other pays for a subtransaction an edit, and answers BUSY for such a key.
-CREATE PROCEDURE named_locks_write(
+CREATE OR REPLACE PROCEDURE {prefix}write(
   p_namespace text, p_node text, p_number bigint, p_patient boolean, p_edits text, INOUT reply text DEFAULT NULL)
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -284,43 +380,48 @@ BEGIN
     COMMIT;
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
   END IF;
-  reply := named_locks_settle(CASE WHEN p_patient THEN '100ms' ELSE '2ms' END);
-  v_now := named_locks_now();
-  UPDATE named_locks_writers SET last_write = p_number
-    WHERE namespace = p_namespace AND node = p_node AND last_write < p_number AND not_before <= v_now
-      AND (SELECT revoked_at IS NULL AND expires_at > v_now FROM named_locks_leases WHERE namespace = p_namespace AND node = p_node);
-  IF NOT FOUND THEN
-    IF p_node = '' THEN
-      reply := CASE WHEN named_locks_may_sweep() THEN NULL ELSE 'PAUSED' END;
+  reply := {prefix}settle(CASE WHEN p_patient THEN '100ms' ELSE '2ms' END);
+  LOOP
+    v_now := {prefix}now();
+    UPDATE {prefix}writers SET last_write = p_number
+      WHERE namespace = p_namespace AND node = p_node AND last_write < p_number AND not_before <= v_now
+        AND (SELECT revoked_at IS NULL AND expires_at > v_now FROM {prefix}leases WHERE namespace = p_namespace AND node = p_node)
+        AND (SELECT server_started FROM {prefix}meta WHERE id = 1) = pg_postmaster_start_time();
+    EXIT WHEN FOUND;
+    IF NOT {prefix}is_intact() THEN
+      PERFORM {prefix}check_server();
+      CONTINUE;
+    ELSIF p_node = '' THEN
+      EXIT WHEN {prefix}may_sweep(p_namespace);
+      reply := 'PAUSED';
     ELSE
       SELECT coalesce(max(CASE WHEN not_before > v_now THEN 'PAUSED' ELSE 'OLD_NUMBER' END), 'NO_LEASE') INTO reply
-        FROM named_locks_writers JOIN named_locks_leases USING (namespace, node)
+        FROM {prefix}writers JOIN {prefix}leases USING (namespace, node)
         WHERE namespace = p_namespace AND node = p_node AND revoked_at IS NULL AND expires_at > v_now;
     END IF;
-    IF reply IS NOT NULL THEN
-      RETURN;
-    END IF;
-  END IF;
+    COMMIT;
+    RETURN;
+  END LOOP;
 
   FOREACH v_line IN ARRAY string_to_array(p_edits, '/') LOOP
     v_edit := string_to_array(v_line, ' ');
     IF NOT p_patient THEN
       BEGIN
-        v_results := array_append(v_results, named_locks_edit(p_namespace, p_node, v_edit));
+        v_results := array_append(v_results, {prefix}edit(p_namespace, p_node, v_edit));
       EXCEPTION WHEN lock_not_available OR deadlock_detected THEN
         v_results := array_append(v_results, 'BUSY');
       END;
       CONTINUE;
     ELSIF v_edit[1] = 'TAKE' THEN
       -- A free key, in one statement. The stamp is drawn before the key is won, so it counts only if nobody has drawn since.
-      v_stamp := nextval('named_locks_stamps');
+      v_stamp := nextval('{prefix}stamps');
       v_line := replace(v_edit[5], '#', '#' || v_stamp);
-      INSERT INTO named_locks_records VALUES (p_namespace, decode(v_edit[2], 'hex'), 1, v_stamp, NULL, v_line) ON CONFLICT DO NOTHING;
+      INSERT INTO {prefix}records VALUES (p_namespace, decode(v_edit[2], 'hex'), 1, v_stamp, NULL, v_line) ON CONFLICT DO NOTHING;
       IF FOUND THEN
-        IF nextval('named_locks_stamps') <> v_stamp + 1 THEN
-          v_stamp := nextval('named_locks_stamps');
+        IF nextval('{prefix}stamps') <> v_stamp + 1 THEN
+          v_stamp := nextval('{prefix}stamps');
           v_line := replace(v_edit[5], '#', '#' || v_stamp);
-          UPDATE named_locks_records SET version = v_stamp, entries = v_line
+          UPDATE {prefix}records SET version = v_stamp, entries = v_line
             WHERE namespace = p_namespace AND record_key = decode(v_edit[2], 'hex');
         END IF;
         v_results := array_append(v_results, 'APPLIED ' || v_stamp || ' ' || v_line);
@@ -328,18 +429,21 @@ BEGIN
       END IF;
     ELSIF v_edit[1] = 'FREE' THEN
       -- A key's only entry, in one statement.
-      DELETE FROM named_locks_records WHERE namespace = p_namespace AND record_key = decode(v_edit[2], 'hex')
+      DELETE FROM {prefix}records WHERE namespace = p_namespace AND record_key = decode(v_edit[2], 'hex')
         AND format = 1 AND starts_with(entries, v_edit[4]) AND split_part(entries, ';', 3) = '';
       IF FOUND THEN
         v_results := array_append(v_results, 'APPLIED 0 ');
         CONTINUE;
       END IF;
     END IF;
-    v_results := array_append(v_results, named_locks_edit(p_namespace, p_node, v_edit));
+    v_results := array_append(v_results, {prefix}edit(p_namespace, p_node, v_edit));
   END LOOP;
   reply := array_to_string(array_prepend('TAKEN', v_results), '/');
   COMMIT;
 END $$;
 
-INSERT INTO named_locks_writers VALUES ('', '', 0, 0, '');
-INSERT INTO named_locks_meta VALUES (1, 1, 0);
+DROP FUNCTION IF EXISTS {prefix}may_sweep();
+INSERT INTO {prefix}meta VALUES (2, 2, 0) ON CONFLICT (id) DO UPDATE SET schema_version = excluded.schema_version;
+
+$routines$, '{prefix}', v_prefix);
+END $script$;

@@ -21,7 +21,7 @@ DELETE FROM named_locks_records USING (
 STRAIGHT_JOIN named_locks_records FORCE INDEX (PRIMARY) ON namespace = lone.space AND record_key = lone.lone_key
 
 -- name: session
-SET SESSION innodb_lock_wait_timeout = 1, lock_wait_timeout = 5, group_concat_max_len = 16777216
+SET SESSION innodb_lock_wait_timeout = 1, lock_wait_timeout = 5, group_concat_max_len = 16777216, sql_safe_updates = 0
 
 -- name: seconds
 SELECT UNIX_TIMESTAMP()
@@ -35,3 +35,15 @@ SET @lock_server_started = ?
 -- name: many-primaries
 SHOW GLOBAL VARIABLES WHERE (Variable_name = 'wsrep_on' AND Value = 'ON')
   OR (Variable_name = 'group_replication_single_primary_mode' AND Value = 'OFF')
+
+-- name: logs-statements
+SELECT 1 FROM DUAL WHERE @@log_bin AND @@sql_log_bin AND @@binlog_format = 'STATEMENT'
+
+-- name: schemas
+SELECT DATABASE()
+
+-- name: lock-schema
+SELECT GET_LOCK('named-locks-schema', 25)
+
+-- name: unlock-schema
+DO RELEASE_LOCK('named-locks-schema')

@@ -33,3 +33,10 @@ LISTEN {list}
 
 -- name: notify
 SELECT pg_notify(?, '')::text
+
+-- The schemas on the search path that have the tables; if none has, the one in which they would be created.
+-- name: schemas
+WITH found AS (
+  SELECT name FROM unnest(current_schemas(false)) name WHERE to_regclass(quote_ident(name) || '.named_locks_meta') IS NOT NULL)
+SELECT quote_ident(name) FROM found
+UNION ALL SELECT quote_ident(current_schema()) WHERE current_schema() IS NOT NULL AND NOT EXISTS (SELECT FROM found)

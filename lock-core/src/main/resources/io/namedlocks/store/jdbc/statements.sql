@@ -4,6 +4,9 @@
 -- name: version
 SELECT schema_version FROM named_locks_meta WHERE id = 1
 
+-- name: revision
+SELECT COALESCE(MAX(schema_version), 1) FROM named_locks_meta WHERE id = 2
+
 -- name: join
 CALL named_locks_join(?, ?, ?, ?)
 

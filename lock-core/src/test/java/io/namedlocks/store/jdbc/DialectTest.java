@@ -17,7 +17,7 @@ class DialectTest {
         "PostgreSQL, 18beta1, PostgresDialect",
         "MariaDB, 10.6.0-MariaDB, MySqlDialect",
         "MySQL, 5.5.5-10.11.6-MariaDB-0+deb12u1, MySqlDialect",
-        "MySQL, 8.0.29, MySqlDialect",
+        "MySQL, 8.0.28, MySqlDialect",
         "MySQL, 9.0.0-commercial, MySqlDialect"
     })
     void knowsADatabaseByWhatItsDriverCallsIt(String product, String version, String dialect) {
@@ -26,8 +26,7 @@ class DialectTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"PostgreSQL, 11.22", "MariaDB, 10.5.27-MariaDB", "MySQL, 8.0.28", "MySQL, 5.7.44-log", "Oracle, unknown"
-    })
+    @CsvSource({"PostgreSQL, 11.22", "MariaDB, 10.5.27-MariaDB", "MySQL, 5.7.44-log", "Oracle, unknown"})
     void refusesOtherAndOlderDatabases(String product, String version) {
         assertThatExceptionOfType(StoreSetupException.class)
                 .isThrownBy(() -> Dialect.of(product, version, "p_"))

@@ -105,9 +105,8 @@ abstract class FaultCases extends JdbcFixture {
                     return method.invoke(real, arguments);
                 });
         LockStore store = JdbcLockStore.builder(slow).build();
-        NamedLockRegistry locks = registry(store, LEASE);
-
-        delayMillis.set(1300);
+        NamedLockRegistry locks = registry(store, Duration.ofSeconds(6)); // A call may take two seconds.
+        delayMillis.set(2100);
         store.reconnect();
 
         soon().ignoreExceptionsInstanceOf(NamedLockException.class)

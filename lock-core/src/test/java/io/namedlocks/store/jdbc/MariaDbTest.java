@@ -5,6 +5,7 @@ import static io.namedlocks.store.StoreNode.put;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.mysql.cj.jdbc.MysqlDataSource;
+import io.namedlocks.HeldLock;
 import io.namedlocks.store.StoreNode;
 import io.namedlocks.store.WriteReply;
 import io.namedlocks.testservers.MariaDbServer;
@@ -33,6 +34,14 @@ class MariaDbTest {
         }
 
         @Test
+        void safeUpdatesChangeNothing() {
+            String url = TestDatabase.emptyOn(MariaDbServer.shared()).url() + "&sessionVariables=sql_safe_updates=1";
+
+            assertThat(registry(store(url), LONG_LEASE).request("k").call(HeldLock::isHeld))
+                    .isTrue();
+        }
+
+        @Test
         void mySqlsDriverWorksToo() {
             MysqlDataSource driver = new MysqlDataSource();
             driver.setUrl(TestDatabase.emptyOn(MariaDbServer.shared()).url().replace("jdbc:mariadb:", "jdbc:mysql:"));
@@ -49,6 +58,27 @@ class MariaDbTest {
     class Volume extends VolumeCases {
         Volume() {
             super(MariaDbServer.shared());
+        }
+    }
+
+    @Nested
+    class Network extends NetworkCases {
+        Network() {
+            super(MariaDbServer.shared());
+        }
+    }
+
+    @Nested
+    class Failover extends FailoverCases {
+        Failover() {
+            super(MariaDbServer.startedWithBinaryLog());
+        }
+
+        @Test
+        void aBinaryLogOfStatementsIsRefusedByName() {
+            database.execute("SET GLOBAL binlog_format = STATEMENT");
+
+            SetupCases.assertRefused(database.newStore(), "binlog_format", "ROW");
         }
     }
 

@@ -42,4 +42,15 @@ class NotificationsTest extends JdbcFixture {
 
         assertThat(store.deliversWakeUps()).isFalse();
     }
+
+    @Test
+    void aListenThatFailsIsTriedLessAndLessOften() throws InterruptedException {
+        TcpProxy network = closing(TcpProxy.to(database.server().port()));
+        network.rewrite("LISTEN ", "XISTEN ");
+        node(store(database.url(network.port(), database.server().user())));
+
+        Thread.sleep(3000);
+
+        assertThat(network.connectionsOpened()).isLessThanOrEqualTo(3 + 4);
+    }
 }

@@ -9,10 +9,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.namedlocks.HeldLock;
 import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.store.StoreNode;
+import io.namedlocks.store.WriteReply;
 import io.namedlocks.testservers.PostgresServer;
+import io.namedlocks.testservers.SqlServer;
 import io.namedlocks.testservers.TcpProxy;
+import java.io.IOException;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PostgresTest {
     @Nested
@@ -26,6 +31,36 @@ class PostgresTest {
     class Setup extends SetupCases {
         Setup() {
             super(PostgresServer.shared());
+        }
+
+        @ParameterizedTest
+        @ValueSource(booleans = {false, true})
+        void theRoutinesUseTheirOwnSchemaWhateverTheCallersSearchPath(boolean madeByHand) throws IOException {
+            node(database.newStore());
+            database.execute("CREATE SCHEMA s");
+            if (madeByHand) {
+                database.execute("SET search_path = s", script("schema-postgresql.sql"));
+            }
+            NamedLockRegistry byPath = registry(store(database.url() + "&currentSchema=s"), LONG_LEASE);
+            NamedLockRegistry byPrefix = registry(
+                    JdbcLockStore.builder(database.dataSource())
+                            .tablePrefix("s.named_locks_")
+                            .build(),
+                    LONG_LEASE);
+
+            done(byPath.request("k").acquireAsync());
+
+            assertThat(byPrefix.request("k").acquireIfAvailable()).isEmpty();
+        }
+
+        @Test
+        void lockTablesInTwoSchemasOfTheSearchPathAreRefused() {
+            node(database.newStore());
+            database.execute("CREATE SCHEMA \"Odd one\"");
+            node(store(database.url() + "&currentSchema=%22Odd one%22"));
+
+            assertRefused(
+                    store(database.url() + "&currentSchema=%22Odd one%22,public"), "Odd one", "public", "table prefix");
         }
     }
 
@@ -70,6 +105,36 @@ class PostgresTest {
     class Volume extends VolumeCases {
         Volume() {
             super(PostgresServer.shared());
+        }
+    }
+
+    @Nested
+    class Network extends NetworkCases {
+        Network() {
+            super(PostgresServer.shared());
+        }
+    }
+
+    @Nested
+    class Failover extends FailoverCases {
+        Failover() {
+            super(PostgresServer.started());
+        }
+
+        @Test
+        void aFailoverThatTheUnloggedTableSurvivesStillEndsEveryLease() {
+            TcpProxy address = closing(TcpProxy.to(primary.port()));
+            StoreNode node = node(store(database.url(address.port(), primary.user())));
+            database.execute("ALTER TABLE named_locks_writers SET LOGGED");
+            SqlServer replica = closing(primary.startReplica());
+            replica.promote();
+
+            address.retarget(replica.port());
+            node.store.reconnect();
+
+            assertThat(node.write(put("k", node.entry("1"))).status()).isEqualTo(WriteReply.Status.NO_LEASE);
+            assertThat(node.renew().renewed()).isFalse();
+            assertThat(node.join()).isBetween(LONG_LEASE.minusSeconds(30), LONG_LEASE);
         }
     }
 

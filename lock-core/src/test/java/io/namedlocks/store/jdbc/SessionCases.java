@@ -71,7 +71,10 @@ abstract class SessionCases extends JdbcFixture {
 
         int expected = database.isPostgres() ? 4 : 3;
         eventually(() -> assertThat(network.connections()).isEqualTo(expected));
-        assertThat(openers).hasSize(expected).allMatch(thread -> thread.startsWith("named-locks-jdbc-"));
+        assertThat(openers)
+                .as("with the one that the join replaced")
+                .hasSize(expected + 1)
+                .allMatch(thread -> thread.startsWith("named-locks-jdbc-"));
         locks.close();
         eventually(() -> assertThat(network.connections()).isZero());
     }

@@ -4,10 +4,14 @@ import static io.namedlocks.contract.Waits.done;
 import static io.namedlocks.contract.Waits.onThread;
 import static io.namedlocks.store.StoreNode.ids;
 import static io.namedlocks.store.StoreNode.put;
+import static io.namedlocks.store.StoreNode.remove;
 import static io.namedlocks.store.StoreNode.soon;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.namedlocks.store.Entry;
 import io.namedlocks.store.LockStore;
 import io.namedlocks.store.StoreNode;
 import io.namedlocks.store.StoreSetupException;
@@ -15,13 +19,17 @@ import io.namedlocks.testservers.Ports;
 import io.namedlocks.testservers.Programs;
 import io.namedlocks.testservers.SqlServer;
 import io.namedlocks.testservers.TcpProxy;
+import java.io.IOException;
+import java.io.InputStream;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
@@ -29,7 +37,7 @@ import org.junit.jupiter.api.Test;
 /** The schema, and what fails start-up. */
 abstract class SetupCases extends JdbcFixture {
     private final SqlServer server;
-    private final TestDatabase database;
+    final TestDatabase database;
 
     SetupCases(SqlServer server) {
         this.server = server;
@@ -116,9 +124,86 @@ abstract class SetupCases extends JdbcFixture {
     }
 
     @Test
+    void theSchemaOfTheFirstReleaseIsUpgradedUnderItsRunningNodes() throws IOException, SQLException {
+        installFirstRelease();
+        Connection old = closing(server.connect(database.name()));
+        Dialect.of(old, "named_locks_").prepare(old);
+        Jdbc.value(old, "CALL named_locks_join(?, 'old', 120000, 'channel')", namespace);
+        String take = "CALL named_locks_write(?, 'old', ?, TRUE, ?)";
+        Jdbc.value(
+                old,
+                take,
+                namespace,
+                1L,
+                WriteText.of("old", List.of(put("k", new Entry("1", "old", 0, false, Entry.NEVER, "p"))))
+                        .text());
+        assertRefused(
+                JdbcLockStore.builder(database.dataSource()).createSchema(false).build(), "older", "as a migration");
+
+        StoreNode node = closing(new StoreNode(database.newStore(), namespace, LONG_LEASE));
+
+        assertThat(node.join()).isZero();
+        node.sweep();
+        assertThat(ids(node.apply(put("k", node.entry("2"))))).containsExactly("1", "2");
+        assertThat(Jdbc.value(old, "CALL named_locks_renew(?, 'old')", namespace))
+                .isEqualTo("RENEWED");
+        Jdbc.value(
+                old,
+                take,
+                namespace,
+                2L,
+                WriteText.of("old", List.of(remove("k", "1"))).text());
+        assertThat(ids(node.read("k"))).containsExactly("2");
+        assertThat(database.number("SELECT schema_version FROM named_locks_meta WHERE id = 1"))
+                .as("what the first release checks when it starts")
+                .isOne();
+    }
+
+    @Test
+    void aPauseOfTheFirstReleaseOutlastsTheUpgrade() throws IOException {
+        installFirstRelease();
+        database.execute("UPDATE named_locks_meta SET paused_until = " + (System.currentTimeMillis() + 600_000));
+
+        assertThat(closing(new StoreNode(database.newStore(), namespace, LONG_LEASE))
+                        .join())
+                .isGreaterThan(Duration.ofMinutes(9));
+    }
+
+    private void installFirstRelease() throws IOException {
+        database.execute(
+                database.isPostgres()
+                        ? new String[] {script("release-0.1.0/schema-postgresql.sql")}
+                        : script("release-0.1.0/schema-mysql.sql")
+                                .replaceAll("(?m)^(--|DELIMITER ).*$", "")
+                                .strip()
+                                .split("(?m) //$"));
+    }
+
+    static String script(String name) throws IOException {
+        try (InputStream in = SqlText.class.getResourceAsStream(name)) {
+            return new String(in.readAllBytes(), UTF_8);
+        }
+    }
+
+    @Test
+    void aDataSourceThatLeadsElsewhereLaterDoesNotMoveTheLocks() {
+        TestDatabase other = TestDatabase.emptyOn(server);
+        node(other.newStore());
+        AtomicReference<TestDatabase> tenant = new AtomicReference<>(database);
+        StoreNode node = node(JdbcLockStore.builder(
+                        SessionCases.opening(() -> tenant.get().dataSource().getConnection()))
+                .build());
+
+        tenant.set(other);
+        node.store.reconnect();
+
+        assertThatThrownBy(node::join).hasMessageContainingAll(database.name(), other.name());
+    }
+
+    @Test
     void aNewerSchemaIsRefused() {
         node(database.newStore()).close();
-        database.execute("UPDATE named_locks_meta SET schema_version = 2");
+        database.execute("UPDATE named_locks_meta SET schema_version = 2 WHERE id = 1");
 
         assertRefused(database.newStore(), "has version 2", "Upgrade");
     }

@@ -1,0 +1,328 @@
+-- Named Locks, schema version 1, for MariaDB 10.6 and later and MySQL 8.0.29 and later. For another table prefix, replace
+-- the one below throughout. The script can be run again, and by several nodes at once.
+--
+-- Times are epoch milliseconds on this server's clock. The text of entries, edits and replies is described in
+-- RecordText.java and WriteText.java. All text is binary, so that no collation folds it.
+--
+-- Each procedure commits before it answers, so that a client that stops reading holds no row lock. The caller's session
+-- is at READ COMMITTED, and has the server's start in @lock_server_started.
+
+DELIMITER //
+
+-- The server and its start are those under which the present leases were given.
+CREATE TABLE IF NOT EXISTS named_locks_meta (
+  id             SMALLINT PRIMARY KEY,
+  schema_version INT NOT NULL,
+  paused_until   BIGINT NOT NULL,
+  server_id      BIGINT,
+  server_started BIGINT
+) ENGINE = InnoDB //
+
+-- A row for each key that holds something.
+CREATE TABLE IF NOT EXISTS named_locks_records (
+  namespace   VARBINARY(64) NOT NULL,
+  record_key  VARBINARY(2100) NOT NULL,
+  format      SMALLINT NOT NULL,
+  version     BIGINT NOT NULL,
+  next_expiry BIGINT,
+  entries     LONGBLOB NOT NULL,
+  PRIMARY KEY (namespace, record_key),
+  KEY by_expiry (next_expiry)
+) ENGINE = InnoDB ROW_FORMAT = DYNAMIC //
+
+-- A revoked lease stays until its node's entries have been swept.
+CREATE TABLE IF NOT EXISTS named_locks_leases (
+  namespace  VARBINARY(64) NOT NULL,
+  node       VARBINARY(64) NOT NULL,
+  length     BIGINT NOT NULL,
+  expires_at BIGINT NOT NULL,
+  revoked_at BIGINT,
+  PRIMARY KEY (namespace, node)
+) ENGINE = InnoDB //
+
+-- A write locks its node's row here, and a renewal the one in the leases, so neither waits for the other.
+CREATE TABLE IF NOT EXISTS named_locks_writers (
+  namespace  VARBINARY(64) NOT NULL,
+  node       VARBINARY(64) NOT NULL,
+  last_write BIGINT NOT NULL,
+  PRIMARY KEY (namespace, node)
+) ENGINE = InnoDB //
+
+-- An alert for a node; or, without a key, word that another node has put an entry in its name.
+CREATE TABLE IF NOT EXISTS named_locks_notes (
+  id         BIGINT AUTO_INCREMENT PRIMARY KEY,
+  namespace  VARBINARY(64) NOT NULL,
+  node       VARBINARY(64) NOT NULL,
+  record_key VARBINARY(2100),
+  KEY by_node (namespace, node)
+) ENGINE = InnoDB //
+
+-- Always empty. Its counter stands in for a sequence, and unlike a row it is not locked until the commit.
+CREATE TABLE IF NOT EXISTS named_locks_stamps (
+  id BIGINT AUTO_INCREMENT PRIMARY KEY
+) ENGINE = InnoDB //
+
+CREATE PROCEDURE IF NOT EXISTS named_locks_draw(OUT p_stamp BIGINT) SQL SECURITY INVOKER
+BEGIN
+  INSERT INTO named_locks_stamps VALUES (NULL);
+  SET p_stamp = LAST_INSERT_ID();
+  DELETE FROM named_locks_stamps WHERE id = p_stamp;
+END //
+
+-- The time, and how long the store takes no writes: null if the server has changed since the last join.
+CREATE PROCEDURE IF NOT EXISTS named_locks_state(OUT p_now BIGINT, OUT p_pause BIGINT) SQL SECURITY INVOKER
+BEGIN
+  SET p_now = TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(6)) DIV 1000;
+  SELECT IF(server_id = @@server_id AND server_started = @lock_server_started, GREATEST(0, paused_until - p_now), NULL)
+    INTO p_pause FROM named_locks_meta WHERE id = 1;
+END //
+
+-- Answers how long the store takes no writes.
+CREATE PROCEDURE IF NOT EXISTS named_locks_join(p_namespace VARBINARY(64), p_node VARBINARY(64), p_length BIGINT, p_unused TEXT)
+SQL SECURITY INVOKER
+BEGIN
+  DECLARE v_now, v_pause, v_server, v_longest, v_stamp BIGINT;
+  DECLARE EXIT HANDLER FOR SQLEXCEPTION BEGIN ROLLBACK; RESIGNAL; END;
+  START TRANSACTION;
+  SELECT server_id INTO v_server FROM named_locks_meta WHERE id = 1 FOR UPDATE;
+  CALL named_locks_state(v_now, v_pause);
+  IF v_pause IS NULL THEN
+    -- After a restart the old leases date from before it. After a failover all that is known is that they are in the past.
+    SELECT GREATEST(COALESCE(MAX(length), 0), p_length) INTO v_longest FROM named_locks_leases;
+    UPDATE named_locks_meta SET server_id = @@server_id, server_started = @lock_server_started,
+      paused_until = GREATEST(paused_until, CASE WHEN v_server IS NULL THEN 0
+        WHEN v_server = @@server_id THEN LEAST(v_now, (@lock_server_started + 1) * 1000) + v_longest
+        ELSE v_now + v_longest END)
+      WHERE id = 1;
+    UPDATE named_locks_leases SET revoked_at = v_now WHERE revoked_at IS NULL;
+    CALL named_locks_state(v_now, v_pause);
+  END IF;
+  -- The counter rises more slowly than the clock in microseconds, so this passes stamps that a restore has forgotten.
+  CALL named_locks_draw(v_stamp);
+  IF v_stamp < v_now * 1000 THEN
+    INSERT IGNORE INTO named_locks_stamps VALUES (v_now * 1000);
+    DELETE FROM named_locks_stamps WHERE id = v_now * 1000;
+  END IF;
+  INSERT INTO named_locks_leases VALUES (p_namespace, p_node, p_length, v_now + p_length, NULL);
+  INSERT INTO named_locks_writers VALUES (p_namespace, p_node, -1);
+  COMMIT;
+  SELECT CONCAT(v_pause);
+END //
+
+-- Answers ENDED; or RENEWED or SWEEP, and then "/id hexkey" for some of the node's notes.
+CREATE PROCEDURE IF NOT EXISTS named_locks_renew(p_namespace VARBINARY(64), p_node VARBINARY(64)) SQL SECURITY INVOKER
+BEGIN
+  DECLARE v_now, v_pause, v_expires_at BIGINT;
+  DECLARE v_reply LONGBLOB DEFAULT 'ENDED';
+  DECLARE EXIT HANDLER FOR SQLEXCEPTION BEGIN ROLLBACK; RESIGNAL; END;
+  START TRANSACTION;
+  SELECT MAX(expires_at) INTO v_expires_at FROM named_locks_leases
+    WHERE namespace = p_namespace AND node = p_node AND revoked_at IS NULL FOR UPDATE;
+  CALL named_locks_state(v_now, v_pause);
+  IF v_expires_at > v_now AND v_pause IS NOT NULL THEN
+    UPDATE named_locks_leases SET expires_at = v_now + length WHERE namespace = p_namespace AND node = p_node;
+    SELECT CONCAT(
+      IF(EXISTS (SELECT 1 FROM named_locks_leases WHERE namespace = p_namespace AND (revoked_at IS NOT NULL OR expires_at <= v_now))
+        OR EXISTS (SELECT 1 FROM named_locks_records FORCE INDEX (by_expiry)
+                     WHERE next_expiry <= v_now AND namespace = p_namespace AND format = 1)
+        OR EXISTS (SELECT 1 FROM named_locks_notes n WHERE namespace = p_namespace
+                     AND NOT EXISTS (SELECT 1 FROM named_locks_leases WHERE namespace = p_namespace AND node = n.node)),
+        'SWEEP', 'RENEWED'),
+      (SELECT COALESCE(GROUP_CONCAT('/', id, ' ', COALESCE(HEX(record_key), '-') SEPARATOR ''), '')
+         FROM (SELECT id, record_key FROM named_locks_notes WHERE namespace = p_namespace AND node = p_node LIMIT 1000) mine))
+      INTO v_reply;
+  ELSE
+    UPDATE named_locks_leases SET revoked_at = v_now WHERE namespace = p_namespace AND node = p_node AND revoked_at IS NULL;
+  END IF;
+  COMMIT;
+  SELECT v_reply;
+END //
+
+-- Revokes the leases that have run out. Answers PAUSED; or the time, and then "/node revoked_at" for some of the nodes
+-- that can neither renew nor finish a write.
+CREATE PROCEDURE IF NOT EXISTS named_locks_revoke(p_namespace VARBINARY(64)) SQL SECURITY INVOKER
+BEGIN
+  DECLARE v_now, v_pause, v_note, v_found BIGINT;
+  DECLARE v_node VARBINARY(64);
+  DECLARE v_key VARBINARY(2100);
+  DECLARE v_reply LONGBLOB DEFAULT 'PAUSED';
+  DECLARE strays CURSOR FOR SELECT id, node, record_key FROM named_locks_notes n WHERE namespace = p_namespace
+    AND NOT EXISTS (SELECT 1 FROM named_locks_leases WHERE namespace = p_namespace AND node = n.node AND revoked_at IS NULL)
+    ORDER BY node LIMIT 200;
+  DECLARE ended CURSOR FOR SELECT node FROM named_locks_leases JOIN named_locks_writers USING (namespace, node)
+    WHERE namespace = p_namespace AND (revoked_at IS NOT NULL OR expires_at <= v_now) ORDER BY node LIMIT 200;
+  DECLARE EXIT HANDLER FOR SQLEXCEPTION BEGIN ROLLBACK; RESIGNAL; END;
+  START TRANSACTION;
+  CALL named_locks_state(v_now, v_pause);
+  IF v_pause = 0 THEN
+    BEGIN
+      DECLARE EXIT HANDLER FOR NOT FOUND CLOSE ended;
+      OPEN ended;
+      LOOP
+        FETCH ended INTO v_node;
+        SELECT COUNT(*) INTO v_found FROM named_locks_leases
+          WHERE namespace = p_namespace AND node = v_node AND (revoked_at IS NOT NULL OR expires_at <= v_now) FOR UPDATE SKIP LOCKED;
+        IF v_found THEN
+          UPDATE named_locks_leases SET revoked_at = v_now WHERE namespace = p_namespace AND node = v_node AND revoked_at IS NULL;
+          SELECT COUNT(*) INTO v_found FROM named_locks_writers WHERE namespace = p_namespace AND node = v_node FOR UPDATE SKIP LOCKED;
+          IF v_found THEN
+            DELETE FROM named_locks_writers WHERE namespace = p_namespace AND node = v_node;
+          END IF;
+        END IF;
+      END LOOP;
+    END;
+    -- An entry has been put for a dead node, perhaps behind a sweep. A new time of revocation starts that again.
+    BEGIN
+      DECLARE EXIT HANDLER FOR NOT FOUND CLOSE strays;
+      OPEN strays;
+      LOOP
+        FETCH strays INTO v_note, v_node, v_key;
+        IF v_key IS NULL THEN
+          INSERT INTO named_locks_leases VALUES (p_namespace, v_node, 0, 0, v_now) ON DUPLICATE KEY UPDATE revoked_at = revoked_at + 1;
+        END IF;
+        DELETE FROM named_locks_notes WHERE id = v_note;
+      END LOOP;
+    END;
+    SELECT CONCAT(v_now, COALESCE(GROUP_CONCAT('/', node, ' ', revoked_at SEPARATOR ''), '')) INTO v_reply FROM (
+      SELECT node, revoked_at FROM named_locks_leases l WHERE namespace = p_namespace AND revoked_at IS NOT NULL
+        AND NOT EXISTS (SELECT 1 FROM named_locks_writers WHERE namespace = p_namespace AND node = l.node) LIMIT 32) dead;
+  END IF;
+  COMMIT;
+  SELECT v_reply;
+END //
+
+-- Locks a key's row and reads it; the format is null if the key is busy. The shortest lock time-out that InnoDB has is a
+-- second, so this waits in steps of a millisecond, for as many as the write has left.
+CREATE PROCEDURE IF NOT EXISTS named_locks_win(p_namespace VARBINARY(64), p_key VARBINARY(2100), p_create BOOLEAN,
+  INOUT p_waits INT, OUT p_format INT, OUT p_version BIGINT, OUT p_entries LONGBLOB) SQL SECURITY INVOKER
+BEGIN
+  DECLARE v_locked INT;
+  DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
+  DECLARE EXIT HANDLER FOR 1205 BEGIN
+    IF @@innodb_rollback_on_timeout THEN RESIGNAL; END IF;
+  END;
+  winning: LOOP
+    SELECT format, version, entries INTO p_format, p_version, p_entries FROM named_locks_records
+      WHERE namespace = p_namespace AND record_key = p_key FOR UPDATE SKIP LOCKED;
+    IF p_format IS NOT NULL THEN
+      LEAVE winning;
+    END IF;
+    SELECT COUNT(*) INTO v_locked FROM named_locks_records WHERE namespace = p_namespace AND record_key = p_key;
+    IF v_locked THEN
+      IF p_waits <= 0 THEN
+        LEAVE winning;
+      END IF;
+      SET p_waits = p_waits - 1 + SLEEP(0.001);
+    ELSEIF p_create THEN
+      -- Win the key first: stamps are drawn only by the one who has it.
+      INSERT INTO named_locks_records VALUES (p_namespace, p_key, 1, 0, NULL, '') ON DUPLICATE KEY UPDATE format = format;
+    ELSE
+      SET p_format = 1, p_version = 0, p_entries = '';
+      LEAVE winning;
+    END IF;
+  END LOOP;
+END //
+
+-- Leaves a note for each node of a list. An alert is only for a node with a lease.
+CREATE PROCEDURE IF NOT EXISTS named_locks_note(p_namespace VARBINARY(64), p_nodes LONGBLOB, p_key VARBINARY(2100))
+SQL SECURITY INVOKER
+BEGIN
+  DECLARE v_node VARBINARY(64);
+  DECLARE v_leased INT;
+  WHILE p_nodes <> '' DO
+    SET v_node = SUBSTRING_INDEX(p_nodes, '|', 1), p_nodes = SUBSTRING(p_nodes, LENGTH(v_node) + 2);
+    SELECT COUNT(*) INTO v_leased FROM named_locks_leases WHERE namespace = p_namespace AND node = v_node AND revoked_at IS NULL;
+    IF v_leased OR p_key IS NULL THEN
+      INSERT INTO named_locks_notes VALUES (NULL, p_namespace, v_node, p_key);
+    END IF;
+  END WHILE;
+END //
+
+-- Applies one edit, and answers its result.
+CREATE PROCEDURE IF NOT EXISTS named_locks_edit(p_namespace VARBINARY(64), p_edit LONGBLOB, INOUT p_waits INT, OUT p_result LONGBLOB)
+SQL SECURITY INVOKER
+editing: BEGIN
+  DECLARE v_key VARBINARY(2100) DEFAULT UNHEX(SUBSTRING_INDEX(SUBSTRING_INDEX(p_edit, ' ', 2), ' ', -1));
+  DECLARE v_expected BIGINT DEFAULT SUBSTRING_INDEX(SUBSTRING_INDEX(p_edit, ' ', 3), ' ', -1);
+  DECLARE v_removals LONGBLOB DEFAULT SUBSTRING_INDEX(SUBSTRING_INDEX(p_edit, ' ', 4), ' ', -1);
+  DECLARE v_puts LONGBLOB DEFAULT SUBSTRING_INDEX(SUBSTRING_INDEX(p_edit, ' ', 5), ' ', -1);
+  DECLARE v_format INT;
+  DECLARE v_version, v_stamp, v_expiry, v_next BIGINT;
+  DECLARE v_before, v_entries, v_item, v_old LONGBLOB;
+  CALL named_locks_win(p_namespace, v_key, v_puts <> '' AND v_expected <= 0, p_waits, v_format, v_version, v_before);
+  SET p_result = CASE WHEN v_format IS NULL THEN 'BUSY' WHEN v_format <> 1 THEN 'UNREADABLE'
+    WHEN v_expected NOT IN (-1, v_version) THEN CONCAT('REFUSED ', v_version, ' ', v_before) END;
+  IF p_result IS NOT NULL THEN
+    LEAVE editing;
+  END IF;
+
+  SET v_entries = v_before;
+  WHILE v_removals <> '' DO
+    SET v_item = SUBSTRING_INDEX(v_removals, '|', 1), v_removals = SUBSTRING(v_removals, LENGTH(v_item) + 2),
+      v_entries = REPLACE(v_entries, CONCAT(v_item, SUBSTRING_INDEX(SUBSTRING_INDEX(v_entries, v_item, -1), ';', 1)), '');
+  END WHILE;
+  WHILE v_puts <> '' DO
+    SET v_item = SUBSTRING_INDEX(v_puts, '|', 1), v_puts = SUBSTRING(v_puts, LENGTH(v_item) + 2),
+      v_old = CONCAT(SUBSTRING_INDEX(v_item, '@', 1), '@');
+    IF LOCATE(v_old, v_entries) = 0 THEN
+      CALL named_locks_draw(v_stamp);
+      SET v_entries = CONCAT(v_entries, REPLACE(v_item, '#', CONCAT('#', v_stamp)));
+    ELSE
+      SET v_old = CONCAT(v_old, SUBSTRING_INDEX(SUBSTRING_INDEX(v_entries, v_old, -1), ';', 1)),
+        v_entries = REPLACE(v_entries, v_old, CONCAT(SUBSTRING_INDEX(v_old, ':', 1), ':', SUBSTRING_INDEX(v_item, ':', -1)));
+    END IF;
+  END WHILE;
+
+  IF v_entries = '' AND v_before <> '' THEN
+    SET v_version = 0;
+    DELETE FROM named_locks_records WHERE namespace = p_namespace AND record_key = v_key;
+  ELSEIF NOT v_entries <=> v_before THEN
+    IF v_stamp IS NULL THEN
+      CALL named_locks_draw(v_stamp);
+    END IF;
+    SET v_version = v_stamp, v_item = v_entries;
+    WHILE LOCATE('!', v_item) > 0 DO
+      SET v_item = SUBSTRING(v_item, LOCATE('!', v_item) + 1), v_next = SUBSTRING_INDEX(v_item, '#', 1),
+        v_expiry = LEAST(COALESCE(v_expiry, v_next), v_next);
+    END WHILE;
+    UPDATE named_locks_records SET version = v_version, next_expiry = v_expiry, entries = v_entries
+      WHERE namespace = p_namespace AND record_key = v_key;
+  END IF;
+  IF RIGHT(p_edit, 2) <> '  ' THEN
+    CALL named_locks_note(p_namespace, SUBSTRING_INDEX(SUBSTRING_INDEX(p_edit, ' ', -2), ' ', 1), v_key);
+    CALL named_locks_note(p_namespace, SUBSTRING_INDEX(p_edit, ' ', -1), NULL);
+  END IF;
+  SET p_result = CONCAT('APPLIED ', v_version, ' ', v_entries);
+END //
+
+-- Applies a node's edits, or without a node those of a sweep. A patient write waits up to 100 ms for locked keys.
+CREATE PROCEDURE IF NOT EXISTS named_locks_write(
+  p_namespace VARBINARY(64), p_node VARBINARY(64), p_number BIGINT, p_patient BOOLEAN, p_edits LONGBLOB) SQL SECURITY INVOKER
+BEGIN
+  DECLARE v_now, v_pause, v_last_write, v_leased BIGINT;
+  DECLARE v_waits INT DEFAULT IF(p_patient, 100, 0);
+  DECLARE v_reply, v_edit, v_result LONGBLOB;
+  DECLARE EXIT HANDLER FOR SQLEXCEPTION BEGIN ROLLBACK; RESIGNAL; END;
+  START TRANSACTION;
+  SELECT MAX(last_write) INTO v_last_write FROM named_locks_writers WHERE namespace = p_namespace AND node = p_node FOR UPDATE;
+  CALL named_locks_state(v_now, v_pause);
+  SELECT COUNT(*) INTO v_leased FROM named_locks_leases
+    WHERE namespace = p_namespace AND node = p_node AND revoked_at IS NULL AND expires_at > v_now;
+  SET v_reply = CASE WHEN p_node = '' THEN IF(v_pause = 0, 'TAKEN', 'PAUSED')
+    WHEN v_pause IS NULL OR v_last_write IS NULL OR NOT v_leased THEN 'NO_LEASE'
+    WHEN v_pause > 0 THEN 'PAUSED' WHEN v_last_write >= p_number THEN 'OLD_NUMBER' ELSE 'TAKEN' END;
+  IF v_reply = 'TAKEN' THEN
+    UPDATE named_locks_writers SET last_write = p_number WHERE namespace = p_namespace AND node = p_node;
+    WHILE p_edits <> '' AND LENGTH(v_reply) < @@max_allowed_packet / 2 DO
+      SET v_edit = SUBSTRING_INDEX(p_edits, '/', 1), p_edits = SUBSTRING(p_edits, LENGTH(v_edit) + 2);
+      CALL named_locks_edit(p_namespace, v_edit, v_waits, v_result);
+      SET v_reply = CONCAT(v_reply, '/', v_result);
+    END WHILE;
+  END IF;
+  COMMIT;
+  SELECT v_reply;
+END //
+
+INSERT IGNORE INTO named_locks_meta VALUES (1, 1, 0, NULL, NULL) //
+
+DELIMITER ;
