@@ -21,7 +21,8 @@ import java.util.stream.Stream;
 
 /**
  * The primary of one slot of a cluster. Connections go straight to it, because a cluster connection would re-send a
- * command to a server that has not been checked. A failover needs a majority of the primaries, so they can vouch.
+ * command to a server that has not been checked. A failover needs a majority of the primaries, so they can vouch,
+ * unless there is only one.
  */
 final class ClusterTopology implements Topology {
     /** What the node {@code self} believes. */
@@ -68,8 +69,9 @@ final class ClusterTopology implements Topology {
         return new Primary(
                 client,
                 addressOf(newest.owner()),
+                true,
                 0,
-                () -> poll(slot, agree, threads).thenApply(agree::test));
+                primaries(newest) == 1 ? null : () -> poll(slot, agree, threads).thenApply(agree::test));
     }
 
     private CompletableFuture<List<View>> poll(int slot, Predicate<List<View>> enough, Executor threads) {
@@ -89,17 +91,17 @@ final class ClusterTopology implements Topology {
 
     /** Whether most of the primaries that serve slots, which are those that vote on a failover, pass the test. */
     private static boolean isMajority(List<View> views, Predicate<View> test) {
-        long voters = views.stream()
-                .mapToLong(view ->
-                        view.nodes().stream().filter(node -> !node.hasNoSlots()).count())
-                .max()
-                .orElseThrow();
+        long voters = views.stream().mapToLong(ClusterTopology::primaries).max().orElseThrow();
         long passing = views.stream()
                 .filter(view -> !view.self().hasNoSlots() && test.test(view))
                 .map(view -> view.self().getNodeId())
                 .distinct()
                 .count();
         return passing > voters / 2;
+    }
+
+    private static long primaries(View view) {
+        return view.nodes().stream().filter(node -> !node.hasNoSlots()).count();
     }
 
     private View view(RedisURI address, int slot) {

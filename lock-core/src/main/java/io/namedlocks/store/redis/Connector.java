@@ -1,73 +1,69 @@
 package io.namedlocks.store.redis;
 
+import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
 import io.namedlocks.LockStoreException;
+import io.namedlocks.internal.time.Daemons;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one {@link Session}. A failed call ends it, since the server may be primary no more; the next call opens one. */
 final class Connector {
-    private static final Duration FIRST_ATTEMPT = Duration.ofSeconds(15);
+    /** The link for records and wake-ups, to the server process that was checked when it opened. */
+    record Session(Link link, StatefulRedisPubSubConnection<String, String> wakeUps, String process) {}
+
+    static final Duration FIRST_ATTEMPT = Duration.ofSeconds(15);
     private static final Duration LATER_ATTEMPT = Duration.ofSeconds(5);
     private static final long ATTEMPT_SPACING_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
     private static final long RACE_AFTER_NANOS = TimeUnit.MILLISECONDS.toNanos(800);
 
     final Keyspace keyspace;
-    final Duration lease;
-    private final Duration timeout;
+    final Duration timeout;
+
+    /** Only for connecting and for asking other servers, which block. */
+    final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("named-locks-redis-connect"));
+
     private final Topology topology;
-    private final AtomicLong highestSeen = new AtomicLong();
-
-    /** Only for connecting and for polls, which block. */
-    private final ExecutorService threads = Executors.newCachedThreadPool(task -> {
-        Thread thread = new Thread(task, "named-locks-redis-connect");
-        thread.setDaemon(true);
-        return thread;
-    });
-
+    private final Epoch epoch;
     private volatile @Nullable Session session;
     private @Nullable CompletableFuture<Session> attempt;
     private long nextAttemptAt = System.nanoTime();
     private boolean closed;
 
-    Connector(Topology topology, Keyspace keyspace, Duration lease, Duration timeout) {
+    Connector(Topology topology, Keyspace keyspace, Epoch epoch, Duration timeout) {
         this.topology = topology;
         this.keyspace = keyspace;
-        this.lease = lease;
+        this.epoch = epoch;
         this.timeout = timeout.compareTo(LATER_ATTEMPT) > 0 ? timeout : LATER_ATTEMPT;
     }
 
-    /** Notes a value of the counter, which a later epoch must start above whatever the server's clock says. */
-    void saw(long number) {
-        if (number > highestSeen.get()) {
-            highestSeen.accumulateAndGet(number, Math::max);
-        }
+    /** Opens a link apart from the session, to this server or else to the primary. */
+    CompletableFuture<Link> openLink(@Nullable Primary known) {
+        return CompletableFuture.supplyAsync(
+                () -> new Link(known != null ? known : topology.locate(keyspace.state, threads), keyspace, timeout),
+                threads);
     }
 
-    /** What epoch.lua takes, followed by {@code more}. */
-    String[] epochArguments(String... more) {
-        String[] arguments = new String[2 + more.length];
-        arguments[0] = Long.toString(lease.toMillis());
-        arguments[1] = Long.toString(highestSeen.get());
-        System.arraycopy(more, 0, arguments, 2, more.length);
-        return arguments;
+    /** Whether the session, if there is one, is with this server process. */
+    boolean leadsTo(ServerInfo server) {
+        Session current = session;
+        return current == null || current.process().equals(server.process());
     }
 
     /** Runs a script on the connection for records. */
     <T> CompletableFuture<T> run(Script script, String[] arguments, Function<List<String>, T> reader) {
-        return call(open -> open.run(open.records, script, arguments).thenApply(reader));
+        return call(open -> open.link().run(script, arguments).thenApply(reader));
     }
 
     <T> CompletableFuture<T> call(Function<Session, CompletableFuture<T>> work) {
         Session current = session;
-        if (current != null && current.isOpen()) {
+        if (current != null && current.link().isOpen()) {
             return callOn(current, work);
         }
         return connect()
@@ -79,7 +75,7 @@ final class Connector {
 
     private static <T> CompletableFuture<T> callOn(Session session, Function<Session, CompletableFuture<T>> work) {
         return work.apply(session).exceptionally(failure -> {
-            var unused = session.close();
+            var unused = session.link().close();
             throw Failures.explain(failure);
         });
     }
@@ -92,7 +88,7 @@ final class Connector {
         if (attempt != null && (!attempt.isDone() || hasSession())) {
             CompletableFuture<Session> pending = attempt;
             // The attempt may be slow, or its packets lost for good. So it goes on, and another one races it.
-            if (!pending.isDone() && now - nextAttemptAt >= Math.max(RACE_AFTER_NANOS, lease.toNanos() / 3)) {
+            if (!pending.isDone() && now - nextAttemptAt >= Math.max(RACE_AFTER_NANOS, epoch.lease.toNanos() / 15)) {
                 nextAttemptAt = now + ATTEMPT_SPACING_NANOS;
                 threads.execute(() -> open(pending));
             }
@@ -111,19 +107,31 @@ final class Connector {
     }
 
     private void open(CompletableFuture<Session> result) {
+        Link link = null;
         try {
-            Session opened = new Session(topology.locate(keyspace.state, threads), keyspace, timeout, epochArguments());
-            if (!adopt(opened, result) || !result.complete(opened)) {
-                var unused = opened.close();
+            link = new Link(topology.locate(keyspace.state, threads), keyspace, timeout);
+            var wakeUps = link.addSubscriber();
+            ServerInfo server = ServerInfo.read(link.connection, "server", "replication", "memory")
+                    .join()
+                    .check(epoch.trustFailover);
+            link.run(Script.CONNECT, epoch.arguments(server, "", false).toArray(String[]::new))
+                    .join();
+            Session opened = new Session(link, wakeUps, server.process());
+            if (adopt(opened, result) && result.complete(opened)) {
+                link = null;
             }
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             result.completeExceptionally(e);
+        } finally {
+            if (link != null) {
+                var unused = link.close();
+            }
         }
     }
 
     private boolean hasSession() {
         Session current = session;
-        return current != null && current.isOpen();
+        return current != null && current.link().isOpen();
     }
 
     private synchronized boolean adopt(Session opened, CompletableFuture<Session> result) {
@@ -137,7 +145,9 @@ final class Connector {
     /** Ends the session. An attempt to open one goes on: on a slow network it may take longer than any call waits. */
     CompletableFuture<Void> drop() {
         Session current = session;
-        return current == null ? CompletableFuture.completedFuture(null) : current.close();
+        return current == null
+                ? CompletableFuture.completedFuture(null)
+                : current.link().close();
     }
 
     void close() {

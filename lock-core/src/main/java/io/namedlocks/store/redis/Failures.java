@@ -10,6 +10,10 @@ import java.util.regex.Pattern;
 
 /** Turns what Lettuce, Redis and the scripts say into a cause and, where the set-up is at fault, a mend. */
 final class Failures {
+    /** The end of a sentence that tells how to vouch for a service. */
+    static final String TRUST =
+            "set named-locks.redis.trust-failover=true (without Spring, RedisLockStore.trustFailover()).";
+
     private record Known(Pattern sign, String problem, String action) {
         Known(String sign, String problem, String action) {
             this(Pattern.compile(sign), problem, action);
@@ -23,15 +27,6 @@ final class Failures {
                     "Correct them in the Redis connection settings (in Spring Boot, spring.data.redis.username and"
                             + " spring.data.redis.password)."),
             new Known(
-                    "EVICTS",
-                    "Redis has a maxmemory-policy that can evict held locks",
-                    "Set maxmemory-policy to noeviction or to a volatile-* policy, or use another Redis for locks."),
-            new Known(
-                    "NOINFO",
-                    "Redis denies INFO, without which neither a restart, a failover nor an unsafe eviction policy can"
-                            + " be seen",
-                    "Allow it: ACL SETUSER <user> +info."),
-            new Known(
                     "NOPERM|user executing the script|ACL failure",
                     "The Redis user lacks a permission",
                     "Allow it: ACL SETUSER <user> ~named-locks:* &named-locks:* +@connection +@scripting +@hash"
@@ -41,10 +36,6 @@ final class Failures {
                     "NOFORMAT|WRONGTYPE",
                     "The namespace's keys in Redis are in a format that this version does not know",
                     "Upgrade Named Locks, or choose another namespace."),
-            new Known(
-                    "NOTPRIMARY",
-                    "The Redis server is not a primary",
-                    "Give the primary's address, or connect through Sentinel."),
             new Known(
                     "^MOVED ",
                     "The Redis server is part of a cluster, and another node holds the namespace",

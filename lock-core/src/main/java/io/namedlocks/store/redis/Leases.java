@@ -1,101 +1,171 @@
 package io.namedlocks.store.redis;
 
-import io.namedlocks.LockStoreException;
+import io.lettuce.core.RedisConnectionException;
 import io.namedlocks.store.Renewal;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Joins and renewals. A primary that has been replaced may go on answering, so a lease counts only once no failover can
- * have come before it: every replica that the epoch has had confirms it, or those who decide on failovers vouch.
- */
+/** Joins and renewals, on a link of their own that is replaced whenever the engine asks. */
 final class Leases {
     private static final Renewal OVER = new Renewal(false, false, List.of());
-    private static final long LONGEST_WAIT_MILLIS = 500;
 
     /** The reply of lease.lua. */
     private record Grant(
-            long counter, Duration pause, int replicas, int replicasOnline, boolean sweepDue, List<String> alerts) {
+            long counter,
+            Duration pause,
+            boolean firstStart,
+            long longestLease,
+            Replicas.Stored replicas,
+            boolean sweepDue,
+            List<String> alerts) {
         static Grant parse(List<String> reply) {
             return new Grant(
                     Long.parseLong(reply.get(0)),
                     Duration.ofMillis(Long.parseLong(reply.get(1))),
-                    Integer.parseInt(reply.get(2)),
-                    Integer.parseInt(reply.get(3)),
-                    reply.get(4).equals("1"),
-                    reply.stream().skip(5).map(RecordText::key).distinct().toList());
+                    reply.get(2).equals("1"),
+                    Long.parseLong(reply.get(3)),
+                    new Replicas.Stored(Long.parseLong(reply.get(4)), Long.parseLong(reply.get(5)), reply.get(6)),
+                    reply.get(7).equals("1"),
+                    reply.stream().skip(8).map(RecordText::key).distinct().toList());
         }
     }
 
     private final Connector connector;
+    private final Epoch epoch;
+    private final Replicas replicas;
     private final Subscription subscription;
-    private final long waitMillis;
-    private volatile String joined = "";
-    private volatile long alertsHeard;
+    private final AtomicLong alertsHeard = new AtomicLong();
+    private volatile boolean firstStart;
 
-    Leases(Connector connector, Subscription subscription, Duration timeout) {
+    /** The server of the last call, unless that failed. */
+    private volatile @Nullable Primary primary;
+
+    private @Nullable CompletableFuture<Link> link;
+    private CompletableFuture<?> callsOnLink = CompletableFuture.completedFuture(null);
+
+    Leases(Connector connector, Epoch epoch, Subscription subscription, Duration timeout) {
         this.connector = connector;
+        this.epoch = epoch;
+        this.replicas = new Replicas(connector.keyspace, epoch, timeout, connector.threads);
         this.subscription = subscription;
-        long share = Math.min(timeout.toMillis() / 3, connector.lease.toMillis() / 8);
-        this.waitMillis = Math.max(1, Math.min(LONGEST_WAIT_MILLIS, share));
+    }
+
+    /** Connects, and refuses a server on which a lease would mean nothing. */
+    CompletableFuture<?> open() {
+        return call(opened -> ServerInfo.read(opened.connection, "server", "replication")
+                .thenAcceptAsync(
+                        server -> {
+                            if (!connector.leadsTo(server)) {
+                                throw new RedisConnectionException("The address leads to more than one Redis server");
+                            }
+                            replicas.checkAtStart(opened, server);
+                        },
+                        connector.threads));
     }
 
     CompletableFuture<Duration> join(String node) {
-        joined = node;
-        return connector.call(session -> run(session, node, "join")
-                .thenCompose(reply -> confirm(session, Grant.parse(reply)))
-                .thenApply(Grant::pause));
+        follow(node);
+        return call(opened -> run(opened, node, "join", false)).thenApply(grant -> {
+            firstStart = grant.orElseThrow().firstStart();
+            return grant.orElseThrow().pause();
+        });
+    }
+
+    boolean isFirstStart() {
+        return firstStart;
     }
 
     CompletableFuture<Renewal> renew(String node) {
-        return connector.call(session -> run(session, node, "renew").thenCompose(reply -> {
-            if (reply.isEmpty()) {
-                return CompletableFuture.completedFuture(OVER);
-            }
-            return confirm(session, Grant.parse(reply)).thenApply(grant -> {
-                alertsHeard = grant.counter();
-                return new Renewal(true, grant.sweepDue(), grant.alerts());
-            });
-        }));
+        return call(opened -> run(opened, node, "renew", false))
+                .thenApply(reply -> reply.map(grant -> {
+                            alertsHeard.accumulateAndGet(grant.counter(), Math::max);
+                            follow(node);
+                            return new Renewal(true, grant.sweepDue(), grant.alerts());
+                        })
+                        .orElse(OVER));
     }
 
-    private CompletableFuture<List<String>> run(Session session, String node, String step) {
-        if (node.equals(joined)) {
+    /** Has the other connections serve this node, and keeps them alive. */
+    private void follow(String node) {
+        var unused = connector.call(session -> {
             subscription.follow(session, connector.keyspace.channel(node));
-        }
-        return session.run(
-                session.leases, Script.LEASE, connector.epochArguments(node, step, Long.toString(alertsHeard)));
-    }
-
-    private CompletableFuture<Grant> confirm(Session session, Grant grant) {
-        connector.saw(grant.counter());
-        int needed = Math.max(grant.replicas(), session.primary.leastReplicas());
-        if (needed == 0) {
-            return CompletableFuture.completedFuture(grant);
-        }
-        if (grant.replicasOnline() < needed) {
-            return vouched(session, grant, grant.replicasOnline(), needed);
-        }
-        return session.leases
-                .async()
-                .waitForReplication(needed, waitMillis)
-                .toCompletableFuture()
-                .thenCompose(confirmed -> confirmed >= needed
-                        ? CompletableFuture.completedFuture(grant)
-                        : vouched(session, grant, confirmed, needed));
-    }
-
-    private CompletableFuture<Grant> vouched(Session session, Grant grant, long confirmed, int needed) {
-        return session.primary.vouched().get().handle((vouched, failure) -> {
-            if (failure == null && vouched) {
-                return grant;
-            }
-            throw new LockStoreException(
-                    "Only " + confirmed + " of " + needed + " Redis replicas confirmed the lease, and no majority of"
-                            + " Sentinels or cluster primaries vouches for the server, so it may have been replaced."
-                            + " If a replica was removed for good, run: HDEL " + connector.keyspace.state + " replicas",
-                    failure);
+            return session.link().ping();
         });
+    }
+
+    private CompletableFuture<Optional<Grant>> run(Link opened, String node, String step, boolean beginAnew) {
+        return ServerInfo.read(opened.connection, "server", "replication").thenCompose(server -> {
+            if (!connector.leadsTo(server)) {
+                var unused = connector.drop();
+            }
+            List<String> arguments = epoch.arguments(server.check(epoch.trustFailover), node, beginAnew);
+            arguments.addAll(replicas.arguments(server));
+            arguments.addAll(List.of(step, alertsHeard.toString()));
+            return opened.run(Script.LEASE, arguments.toArray(String[]::new)).thenCompose(reply -> {
+                if (reply.isEmpty()) {
+                    return CompletableFuture.completedFuture(Optional.empty());
+                }
+                Grant grant = Grant.parse(reply);
+                epoch.saw(grant.counter());
+                epoch.sawLongestLease(grant.longestLease());
+                return replicas.confirm(opened, server, grant.replicas())
+                        .thenCompose(counts -> counts || beginAnew
+                                ? CompletableFuture.completedFuture(Optional.of(grant))
+                                : run(opened, node, step, true));
+            });
+        });
+    }
+
+    private synchronized <T> CompletableFuture<T> call(Function<Link, CompletableFuture<T>> work) {
+        if (link == null
+                || link.isCompletedExceptionally()
+                || (link.isDone() && !link.join().isOpen())) {
+            link = connector.openLink(primary);
+        }
+        CompletableFuture<Link> used = link;
+        CompletableFuture<T> answer = used.thenCompose(opened -> work.apply(opened)
+                        .whenComplete((value, failure) -> {
+                            primary = failure == null ? opened.primary : null;
+                        }))
+                .exceptionally(failure -> {
+                    retire(used);
+                    throw Failures.explain(failure);
+                });
+        callsOnLink = callsOnLink.isDone() ? answer : CompletableFuture.allOf(callsOnLink, answer);
+        return answer;
+    }
+
+    /** Has the next call find the primary again. */
+    void relocate() {
+        primary = null;
+        reconnect();
+    }
+
+    @SuppressWarnings("ReferenceEquality") // futures have no other identity
+    private synchronized void retire(CompletableFuture<Link> failed) {
+        if (failed == link) {
+            relocate();
+        }
+    }
+
+    /** Has the next call open another link. The present one is closed when its calls have ended, or have taken too long. */
+    synchronized void reconnect() {
+        CompletableFuture<Link> old = link;
+        if (old != null) {
+            var unused = callsOnLink
+                    .copy()
+                    .orTimeout(2 * connector.timeout.toMillis(), TimeUnit.MILLISECONDS)
+                    .exceptionally(failure -> null)
+                    .thenCompose(done -> old)
+                    .thenCompose(Link::close);
+        }
+        link = null;
+        callsOnLink = CompletableFuture.completedFuture(null);
     }
 }

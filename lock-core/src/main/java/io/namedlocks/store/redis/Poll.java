@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One question to several servers at once, so that one that hangs delays nothing. */
 final class Poll<T> {
-    private static final Duration PATIENCE = Duration.ofSeconds(4);
+    static final Duration PATIENCE = Duration.ofSeconds(4);
 
     private final CompletableFuture<List<T>> result = new CompletableFuture<>();
     private final List<T> answers = new ArrayList<>();

@@ -14,14 +14,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param uri where it is; null for the client's own address
  * @param leastReplicas how many replicas it must be assumed to have, even if it has seen none
- * @param vouched asks whether those who decide on a failover still have this server as their healthy primary
+ * @param voters asks whether the servers that decide on a failover still have this one as their healthy primary; null if
+ *     there are none beside it
  */
 record Primary(
-        RedisClient client, @Nullable RedisURI uri, int leastReplicas, Supplier<CompletableFuture<Boolean>> vouched) {
-
-    /** A server behind a plain address, for which nobody can vouch. */
+        RedisClient client,
+        @Nullable RedisURI uri,
+        boolean inCluster,
+        int leastReplicas,
+        @Nullable Supplier<CompletableFuture<Boolean>> voters) {
+    /** A server behind a plain address. */
     static Primary at(RedisClient client, @Nullable RedisURI uri) {
-        return new Primary(client, uri, 0, () -> CompletableFuture.completedFuture(false));
+        return new Primary(client, uri, false, 0, null);
     }
 
     StatefulRedisConnection<String, String> connect() {
@@ -30,5 +34,17 @@ record Primary(
 
     StatefulRedisPubSubConnection<String, String> connectPubSub() {
         return uri == null ? client.connectPubSub(StringCodec.UTF8) : client.connectPubSub(StringCodec.UTF8, uri);
+    }
+
+    /** Connects to {@code host:port} with this server's credentials and TLS settings. */
+    StatefulRedisConnection<String, String> connectToReplica(String address) {
+        int colon = address.lastIndexOf(':');
+        RedisURI.Builder replica =
+                RedisURI.Builder.redis(address.substring(0, colon), Integer.parseInt(address.substring(colon + 1)));
+        if (uri != null) {
+            replica.withSsl(uri).withAuthentication(uri).withDatabase(uri.getDatabase());
+        }
+        return client.connect(
+                StringCodec.UTF8, replica.withTimeout(Poll.PATIENCE).build());
     }
 }

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,9 +34,11 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class RedisLockStore implements LockStore {
-    private record Parts(Connector connector, Leases leases, Subscription subscription) {}
+    private record Parts(Epoch epoch, Connector connector, Leases leases, Subscription subscription) {}
 
     private final Topology topology;
+    private boolean trustFailover;
+    private boolean justStarted;
     private volatile @Nullable Parts parts;
 
     private RedisLockStore(Topology topology) {
@@ -44,7 +47,8 @@ public final class RedisLockStore implements LockStore {
 
     /**
      * A store on the server whose address the client was created with. For Sentinel use {@link #of(RedisClient,
-     * RedisURI)}: a client does not tell its Sentinels, and without them locks stop while a replica is down.
+     * RedisURI)}: a client tells neither its Sentinels nor its credentials, and without them
+     * locks may stop while a replica is down.
      */
     public static RedisLockStore of(RedisClient client) {
         Objects.requireNonNull(client, "client");
@@ -65,6 +69,25 @@ public final class RedisLockStore implements LockStore {
         return new RedisLockStore(new ClusterTopology(Objects.requireNonNull(client, "client")));
     }
 
+    /**
+     * Vouches for a service that runs the failovers itself: it moves the address to the new primary, for all nodes at once.
+     * Locks then go on while a replica can't be reached. If the server does not say which process it is, this also vouches
+     * that a failover loses no acknowledged write. Call it before the registry is built.
+     */
+    public RedisLockStore trustFailover() {
+        trustFailover = true;
+        return this;
+    }
+
+    /**
+     * Vouches that the server was started for this run, as in a test, and so has had no locks before. A new namespace then
+     * starts without a pause. Call it before the registry is built.
+     */
+    public RedisLockStore justStarted() {
+        justStarted = true;
+        return this;
+    }
+
     @Override
     public String name() {
         return "redis";
@@ -75,13 +98,18 @@ public final class RedisLockStore implements LockStore {
         if (parts != null) {
             throw new IllegalStateException("A store serves one registry. Create another for this one.");
         }
-        Connector connector = new Connector(topology, new Keyspace(namespace), lease, timeout);
+        Epoch epoch = new Epoch(lease, trustFailover, justStarted);
+        Connector connector = new Connector(topology, new Keyspace(namespace), epoch, timeout);
         Subscription subscription = new Subscription(wakeUps);
-        parts = new Parts(connector, new Leases(connector, subscription, timeout), subscription);
+        Leases leases = new Leases(connector, epoch, subscription, timeout);
+        parts = new Parts(epoch, connector, leases, subscription);
         try {
             connector.connect().join();
+            leases.open()
+                    .orTimeout(Connector.FIRST_ATTEMPT.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
         } catch (CompletionException e) {
-            connector.close();
+            close();
             throw Failures.explainAtStart(e);
         }
     }
@@ -89,6 +117,11 @@ public final class RedisLockStore implements LockStore {
     @Override
     public CompletableFuture<Duration> join(String node) {
         return parts().leases().join(node);
+    }
+
+    @Override
+    public boolean isFirstStart() {
+        return parts().leases().isFirstStart();
     }
 
     @Override
@@ -111,15 +144,19 @@ public final class RedisLockStore implements LockStore {
             arguments[next++] = RecordText.field(edit.key());
             arguments[next++] = RecordText.of(edit, node);
         }
-        Connector connector = parts().connector();
-        return connector.run(Script.WRITE, arguments, reply -> {
+        Epoch epoch = parts().epoch();
+        return parts().connector().run(Script.WRITE, arguments, reply -> {
             List<WriteReply.Result> results = new ArrayList<>(reply.size() - 1);
             for (int i = 1; i < reply.size(); i++) {
                 StoreRecord record = RecordText.parse(edits.get(i - 1).key(), reply.get(i), 1);
-                connector.saw(record.version());
+                epoch.saw(record.version());
                 results.add(new WriteReply.Result(outcome(reply.get(i).charAt(0)), record));
             }
-            return new WriteReply(WriteReply.Status.valueOf(reply.get(0)), results);
+            WriteReply.Status status = WriteReply.Status.valueOf(reply.get(0));
+            if (status == WriteReply.Status.TAKEN) {
+                epoch.wrote(node, number);
+            }
+            return new WriteReply(status, results);
         });
     }
 
@@ -175,7 +212,13 @@ public final class RedisLockStore implements LockStore {
     }
 
     @Override
+    public void reconnectLease() {
+        parts().leases().reconnect();
+    }
+
+    @Override
     public void reconnect() {
+        parts().leases().relocate();
         var unused = parts().connector().drop();
     }
 
@@ -183,6 +226,7 @@ public final class RedisLockStore implements LockStore {
     public void close() {
         Parts open = parts;
         if (open != null) {
+            open.leases().reconnect();
             open.connector().close();
         }
     }

@@ -12,7 +12,7 @@ import java.util.Objects;
 /** A Lua script, joined from resource files. Each takes the namespace's four keys and answers with a list of strings. */
 final class Script {
     static final Script CONNECT = new Script("common", "epoch", "connect");
-    static final Script LEASE = new Script("common", "epoch", "lease");
+    static final Script LEASE = new Script("common", "epoch", "replicas", "lease");
     static final Script LEAVE = new Script("common", "leave");
     static final Script WRITE = new Script("common", "write", "records", "edit");
     static final Script SWEEP = new Script("common", "sweep-start", "records", "sweep");

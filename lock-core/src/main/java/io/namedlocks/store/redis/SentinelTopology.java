@@ -53,6 +53,7 @@ final class SentinelTopology implements Topology {
         return new Primary(
                 client,
                 address.build(),
+                false,
                 1,
                 () -> Poll.ask(voters, this::view, agree, threads).thenApply(agree::test));
     }

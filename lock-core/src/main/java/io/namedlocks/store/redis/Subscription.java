@@ -3,6 +3,7 @@ package io.namedlocks.store.redis;
 import io.lettuce.core.RedisCommandExecutionException;
 import io.lettuce.core.pubsub.RedisPubSubAdapter;
 import io.namedlocks.store.LockStore.WakeUps;
+import io.namedlocks.store.redis.Connector.Session;
 import java.lang.System.Logger.Level;
 import org.jspecify.annotations.Nullable;
 
@@ -24,16 +25,16 @@ final class Subscription extends RedisPubSubAdapter<String, String> {
     @SuppressWarnings("ReferenceEquality") // sessions have no other identity
     synchronized void follow(Session next, String nextChannel) {
         if (next != session) {
-            next.wakeUps.addListener(this);
+            next.wakeUps().addListener(this);
         } else if (nextChannel.equals(channel)) {
             return;
         } else {
-            var unused = next.wakeUps.async().unsubscribe(channel);
+            var unused = next.wakeUps().async().unsubscribe(channel);
         }
         session = next;
         channel = nextChannel;
         confirmed = null;
-        var unused = next.wakeUps.async().subscribe(nextChannel).whenComplete((nothing, failure) -> {
+        var unused = next.wakeUps().async().subscribe(nextChannel).whenComplete((nothing, failure) -> {
             if (failure == null) {
                 confirmed = next;
             } else if (failure instanceof RedisCommandExecutionException && !warned) {
@@ -49,7 +50,7 @@ final class Subscription extends RedisPubSubAdapter<String, String> {
 
     boolean isLive() {
         Session live = confirmed;
-        return live != null && live.isOpen();
+        return live != null && live.link().isOpen();
     }
 
     /** Takes the record, a space, and the record's field. */

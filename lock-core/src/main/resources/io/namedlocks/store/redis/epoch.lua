@@ -1,29 +1,25 @@
 -- Makes sure of the epoch: a stretch of time in which one primary has lost no write. It names the server process and the
--- promotion that made it primary. Where either differs, or the epoch is gone, or its counter is below what the caller has
--- seen, a new one begins: all leases end, and nothing is written until their holders must know that.
--- ARGV: the lease in milliseconds, and the highest number that the caller has seen (0 if it is new).
-local lease, seen = tonumber(ARGV[1]), tonumber(ARGV[2])
+-- promotion that made it primary. Where either differs, or the epoch is gone, or the caller has seen more than is here, a
+-- new one begins: all leases end, and nothing is written until their holders must know that.
+-- ARGV, from Epoch.java. Times are in milliseconds, and what the caller or the server does not know is 0 or empty.
+local lease, seen, longest_seen = tonumber(ARGV[1]), tonumber(ARGV[2]), tonumber(ARGV[3])
+local process, promotion = ARGV[4], ARGV[5]
+-- The latest that the process can have started. The uptime may be rounded up by a second.
+local started = now - 1000 * math.max(0, (tonumber(ARGV[6]) or 0) - 1)
+local just_started, begin_anew, node, last_write = ARGV[7] == 'true', ARGV[8] == 'true', ARGV[9], tonumber(ARGV[10])
 
-local function info(section)
-  local text = redis.pcall('INFO', section)
-  if type(text) ~= 'string' then error({err = 'NOINFO ' .. tostring(text.err)}) end
-  return text
-end
-
-local server, replication = info('server'), info('replication')
-if not find(replication, 'role:master', 1, true) then return redis.error_reply('NOTPRIMARY it is a replica') end
-local process = match(server, 'run_id:(%x+)')
--- Redis resets this to zeros when it frees its backlog, which loses nothing.
-local promotion = match(replication, 'master_replid2:(0*[1-9a-f]%x*)')
-local _, replicas_online = string.gsub(replication, 'state=online', '')
-
-local epoch = call('HMGET', STATE, 'format', 'process', 'promotion', 'counter', 'pause', 'lease', 'replicas')
+local epoch = call('HMGET', STATE, 'format', 'process', 'promotion', 'counter', 'pause', 'lease', 'began', 'first',
+  'replicas', 'addresses', 'confirmed', 'l' .. node, 'w' .. node)
 if epoch[1] ~= '1' and call('EXISTS', STATE) == 1 then return redis.error_reply('NOFORMAT ' .. STATE) end
+local counter, pause_end, longest_lease = tonumber(epoch[4] or 0), tonumber(epoch[5] or 0), tonumber(epoch[6] or 0)
+local began, first_start = math.max(tonumber(epoch[7] or 0), pause_end - longest_lease), epoch[8] == '1'
+local replica_count, addresses, confirmed = tonumber(epoch[9] or 0), epoch[9] and epoch[10] or '', tonumber(epoch[11] or 0)
+local lease_end = tonumber(epoch[12] or 0)
 
 -- Whether this process can't have had the namespace's keys: by its own account it has never dropped a key.
 local function never_lost_a_key()
-  if seen > 0 or promotion or call('EXISTS', INDEX, LEASES, EXPIRIES) > 0 then return false end
-  local stats, commands = info('stats'), info('commandstats')
+  local stats, commands = redis.pcall('INFO', 'stats'), redis.pcall('INFO', 'commandstats')
+  if type(stats) ~= 'string' or type(commands) ~= 'string' or not find(commands, 'cmdstat_', 1, true) then return false end
   if not find(stats, '\nevicted_keys:0\r') or not find(stats, '\nexpired_keys:0\r') then return false end
   for name in string.gmatch('flushall flushdb swapdb del unlink move rename renamenx migrate restore expire pexpire '
       .. 'expireat pexpireat debug replicaof slaveof cluster|reset config config|resetstat', '%S+') do
@@ -32,30 +28,35 @@ local function never_lost_a_key()
   return true
 end
 
-local counter, pause_end = tonumber(epoch[4] or 0), tonumber(epoch[5] or 0)
-local longest_lease, replicas = tonumber(epoch[6] or 0), tonumber(epoch[7] or 0)
-
-if epoch[2] ~= process or (promotion and promotion ~= epoch[3]) or seen > counter then
-  local pause = math.max(lease, longest_lease)
+if begin_anew or epoch[2] ~= process or (promotion ~= '' and promotion ~= epoch[3]) or seen > counter
+    or (lease_end > now and last_write > tonumber(epoch[13] or 0)) then
+  local remnants = call('EXISTS', INDEX, LEASES, EXPIRIES) > 0
+  began, first_start, lease_end = now, not epoch[1] and seen == 0 and not remnants, 0
+  longest_lease = math.max(lease, longest_seen, longest_lease)
   if epoch[1] then
-    for _, node in ipairs(call('ZRANGE', LEASES, 0, -1)) do
-      call('HDEL', STATE, 'l' .. node, 'w' .. node)
-      call('ZADD', LEASES, 0, node)
+    for _, each in ipairs(call('ZRANGE', LEASES, 0, -1)) do
+      call('HDEL', STATE, 'l' .. each, 'w' .. each)
+      call('ZADD', LEASES, 0, each)
     end
-  elseif never_lost_a_key() then
-    -- Any holder had its lease from an earlier process. The uptime may be rounded up by a second.
-    pause = math.max(0, pause - 1000 * math.max(0, match(server, 'uptime_in_seconds:(%d+)') - 1))
-  elseif call('EXISTS', INDEX, LEASES, EXPIRIES) > 0 then
+  elseif remnants then
     call('UNLINK', INDEX, LEASES, EXPIRIES)
+  elseif first_start and promotion == '' and never_lost_a_key() then
+    began = just_started and 0 or started -- Any holder had its lease from an earlier process.
   end
+  -- A primary that has restarted keeps its replicas. One that was running as a replica of the last epoch's has none yet.
+  if promotion ~= '' and epoch[2] ~= process and started < confirmed then replica_count, addresses = 0, '' end
+  if begin_anew then confirmed = now end
+  pause_end = began + longest_lease > now and began + longest_lease or 0
   -- The counter starts at what the clock will show, in microseconds, when the pause ends, and rises by one for a stamp.
   -- That takes a script more than a microsecond, so it falls behind the clock, and the next epoch starts above it. Should
   -- the clock have gone back, what is known of the old counter counts, with room for stamps that nobody remembers.
-  counter = math.max(clock[1] * 1000000 + clock[2] + pause * 1000, math.max(counter, seen) + 1000000)
-  pause_end, longest_lease, replicas = pause > 0 and now + pause or 0, lease, replicas_online
-  call('HSET', STATE, 'format', '1', 'process', process, 'promotion', promotion or '', 'counter', counter,
-    'pause', pause_end, 'lease', lease, 'replicas', replicas)
-elseif lease > longest_lease or replicas_online > replicas then
-  replicas = math.max(replicas, replicas_online)
-  call('HSET', STATE, 'lease', math.max(lease, longest_lease), 'replicas', replicas)
+  counter = math.max(clock[1] * 1000000 + clock[2] + math.max(0, pause_end - now) * 1000, math.max(counter, seen) + 1000000)
+  call('HSET', STATE, 'format', '1', 'process', process, 'promotion', promotion, 'counter', counter, 'pause', pause_end,
+    'lease', longest_lease, 'began', began, 'first', first_start and 1 or 0,
+    'replicas', replica_count, 'addresses', addresses, 'confirmed', confirmed)
+elseif pause_end > now and began + math.max(lease, longest_seen) > pause_end then
+  -- The caller knows of a longer lease than the node that began the epoch did.
+  longest_lease = math.max(lease, longest_seen, longest_lease)
+  pause_end = began + longest_lease
+  call('HSET', STATE, 'pause', pause_end, 'lease', longest_lease)
 end

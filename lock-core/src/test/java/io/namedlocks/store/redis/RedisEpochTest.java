@@ -117,6 +117,33 @@ class RedisEpochTest extends RedisFixture {
     }
 
     @Test
+    void aLongerLeaseThatANodeHasSeenOutlivesAnEmptyRestart() {
+        node(LONG_LEASE);
+        StoreNode witness = joined(TestRedis.store(redis.uri()), SECOND.multipliedBy(20));
+
+        redis.restart();
+        StoreNode newcomer = open(TestRedis.store(redis.uri()), SECOND.multipliedBy(20));
+        newcomer.join();
+
+        assertThat(soon().ignoreExceptions().until(witness::join, any -> true)).isGreaterThan(NEARLY_LONG_LEASE);
+        assertThat(newcomer.join()).isGreaterThan(NEARLY_LONG_LEASE);
+    }
+
+    @Test
+    void aLongerLeaseThatHasEndedDoesNotLengthenThePause() {
+        StoreNode gone = node(Duration.ofHours(1));
+        StoreNode staying = joined(TestRedis.store(redis.uri()), LONG_LEASE);
+        get(gone.store.leave(gone.id()));
+        staying.renew();
+        redis.cli("SAVE");
+
+        redis.restart();
+
+        assertThat(soon().ignoreExceptions().until(staying::join, any -> true))
+                .isBetween(NEARLY_LONG_LEASE, LONG_LEASE);
+    }
+
+    @Test
     void entriesWithoutANodeOutliveANewEpochAndStampsRiseAboveLostOnes() {
         StoreNode old = node(Duration.ofSeconds(2));
         old.apply(put("k", nodeless("document", Entry.NEVER), old.entry("1")));

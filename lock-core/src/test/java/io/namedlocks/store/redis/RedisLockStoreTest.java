@@ -52,7 +52,18 @@ class RedisLockStoreTest extends WakingLockStoreContract implements UnknownForma
 
         assertThat(redis.cli("KEYS", "*" + namespace + "*")).isEqualTo(TestRedis.stateKey(namespace));
         assertThat(redis.cli("HKEYS", TestRedis.stateKey(namespace)).lines())
-                .containsExactlyInAnyOrder("format", "process", "promotion", "counter", "pause", "lease", "replicas");
+                .containsExactlyInAnyOrder(
+                        "format",
+                        "process",
+                        "promotion",
+                        "counter",
+                        "pause",
+                        "lease",
+                        "began",
+                        "first",
+                        "replicas",
+                        "addresses",
+                        "confirmed");
     }
 
     @Test

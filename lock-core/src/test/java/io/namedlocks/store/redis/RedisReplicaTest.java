@@ -36,26 +36,38 @@ class RedisReplicaTest extends RedisFixture {
 
     @Test
     void aPrimaryCutOffFromItsReplicaRenewsNothingEvenAfterTheLinkHasDropped() {
-        link.blackHole();
-        assertThatThrownBy(node::renew).hasMessageContaining("Only 0 of 1 Redis replicas");
+        String silence = replica.port() + " has not confirmed the lease and does not answer";
+        replica.freeze();
+        assertThatThrownBy(node::renew).hasMessageContaining(silence);
 
         link.cut();
         soon().until(() -> primary.info("connected_slaves").equals("0"));
-        assertThatThrownBy(node::renew).hasMessageContaining("HDEL " + state + " replicas");
         assertThatThrownBy(open(TestRedis.store(primary.uri()), LONG_LEASE)::join)
-                .hasMessageContaining("Only 0 of 1 Redis replicas");
+                .hasMessageContaining(silence);
 
-        primary.cli("HDEL", state, "replicas");
+        replica.thaw();
+        assertThat(renews(node)).as("it says that it is still a replica").isTrue();
+    }
+
+    @Test
+    void aReplicaThatTheFirstReleaseHasCountedIsMissedUntilAnotherOutvotesIt() {
+        replica.kill();
+        soon().until(() -> primary.info("connected_slaves").equals("0"));
+        primary.cli("HDEL", state, "addresses");
+        assertThatThrownBy(node::renew).hasMessageContaining("does not answer");
+
+        own(primary.startReplica(primary.port()));
+
         assertThat(renews(node)).isTrue();
     }
 
     @Test
     void anAlertIsKeptUntilARenewalThatCountsHasBroughtIt() {
-        link.cut();
+        replica.freeze();
         node.apply(new Edit("k", Edit.ANY_VERSION, List.of(), List.of(), List.of(node.id())));
-        assertThatThrownBy(node::renew).hasMessageContaining("replicas");
+        assertThatThrownBy(node::renew).hasMessageContaining("replica");
 
-        link.restore();
+        replica.thaw();
 
         assertThat(soon().ignoreExceptions().until(node::renew, any -> true).alerts())
                 .containsExactly("k");

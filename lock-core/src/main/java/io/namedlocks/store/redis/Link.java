@@ -15,67 +15,68 @@ import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.CommandType;
 import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 
 /**
- * Three connections to one server process: for records, for the lease, and for wake-ups.
+ * A connection to one server process, which may have a second one for wake-ups beside it.
  *
- * <p>A session never reconnects. Lettuce would, and would re-send commands to what may be another server with older data.
- * Here the loss of one connection closes all three, on the I/O thread and before Lettuce's reconnect timer is set off. So
- * the epoch needs checking only when a connection opens, and a write needs no {@code INFO}.
+ * <p>A link never reconnects. Lettuce would, and would re-send commands to what may be another server with older data. Here
+ * the loss of a connection closes the link, on the I/O thread and before Lettuce's reconnect timer is set off. So the epoch
+ * needs checking only when a link opens, and a write needs no {@code INFO}.
  */
-final class Session implements RedisConnectionStateListener {
+final class Link implements RedisConnectionStateListener {
     final Primary primary;
-    final StatefulRedisConnection<String, String> records;
-    final StatefulRedisConnection<String, String> leases;
-    final StatefulRedisPubSubConnection<String, String> wakeUps;
+    final StatefulRedisConnection<String, String> connection;
 
     private final Keyspace keyspace;
-    private final List<StatefulRedisConnection<String, String>> opened = new ArrayList<>();
+    private final Duration timeout;
+    private final List<StatefulRedisConnection<String, String>> opened = new CopyOnWriteArrayList<>();
     private volatile boolean closed;
 
-    /** Blocks while it connects, and runs {@link Script#CONNECT} with the given arguments. */
-    Session(Primary primary, Keyspace keyspace, Duration timeout, String... epochArguments) {
+    /** Blocks while it connects. */
+    Link(Primary primary, Keyspace keyspace, Duration timeout) {
         this.primary = primary;
         this.keyspace = keyspace;
-        try {
-            records = watch(primary.connect(), timeout);
-            leases = watch(primary.connect(), timeout);
-            wakeUps = watch(primary.connectPubSub(), timeout);
-            List<String> one = run(records, Script.CONNECT, epochArguments).join();
-            List<String> other = run(leases, Script.CONNECT, epochArguments).join();
-            if (!one.equals(other)) {
-                throw new RedisConnectionException("The address leads to more than one Redis server");
-            }
-        } catch (RuntimeException e) {
-            var unused = close();
-            throw e;
-        }
+        this.timeout = timeout;
+        this.connection = watch(primary.connect());
     }
 
-    private synchronized <C extends StatefulRedisConnection<String, String>> C watch(C connection, Duration timeout) {
+    /** Blocks while it opens the connection for wake-ups. */
+    StatefulRedisPubSubConnection<String, String> addSubscriber() {
+        return watch(primary.connectPubSub());
+    }
+
+    /** Fails unless each connection answers in time. */
+    CompletableFuture<Void> ping() {
+        return CompletableFuture.allOf(opened.stream()
+                        .map(each -> each.async().ping().toCompletableFuture())
+                        .toArray(CompletableFuture<?>[]::new))
+                .orTimeout(timeout.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    private synchronized <C extends StatefulRedisConnection<String, String>> C watch(C connection) {
         connection.setTimeout(timeout);
         connection.addListener(this);
         opened.add(connection);
         if (closed || !connection.isOpen()) {
+            var unused = close();
             throw new RedisConnectionException("Redis closed a new connection");
         }
         return connection;
     }
 
     /** Runs a script, and sends its source if the server does not have it. */
-    CompletableFuture<List<String>> run(
-            StatefulRedisConnection<String, String> connection, Script script, String... arguments) {
-        return send(connection, CommandType.EVALSHA, script.digest, arguments)
+    CompletableFuture<List<String>> run(Script script, String... arguments) {
+        return send(CommandType.EVALSHA, script.digest, arguments)
                 .exceptionallyCompose(failure -> failure instanceof RedisNoScriptException
-                        ? send(connection, CommandType.EVAL, script.source, arguments)
+                        ? send(CommandType.EVAL, script.source, arguments)
                         : CompletableFuture.failedFuture(failure));
     }
 
-    private CompletableFuture<List<String>> send(
-            StatefulRedisConnection<String, String> connection, CommandType type, byte[] script, String[] arguments) {
+    private CompletableFuture<List<String>> send(CommandType type, byte[] script, String[] arguments) {
         CommandArgs<String, String> args = new CommandArgs<>(StringCodec.UTF8);
         args.add(script).add(keyspace.keys.size());
         for (byte[] key : keyspace.keys) {
