@@ -9,6 +9,7 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.aop.AopAutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -28,6 +29,11 @@ public final class NamedLocksAutoConfiguration {
     @Bean
     LeaderEvents leaderEvents(ObjectProvider<RegistryLifecycle> closers, ConfigurableApplicationContext context) {
         return new LeaderEvents(context, closers.stream().findAny().isPresent());
+    }
+
+    @Bean
+    ReadinessDelay namedLocksReadinessDelay(ApplicationContext context) {
+        return new ReadinessDelay(context);
     }
 
     @Configuration(proxyBeanMethods = false)
