@@ -17,7 +17,4 @@ public interface ActiveRequest extends LockUse {
     /** The thread that holds or waits; null for an async request and a detached handle. */
     @Nullable
     Thread thread();
-
-    /** How many wait for its first name, as far as this node knows. */
-    int waiters();
 }

@@ -66,9 +66,4 @@ record RequestView(Hold hold) implements ActiveRequest {
     public @Nullable Thread thread() {
         return hold.thread;
     }
-
-    @Override
-    public int waiters() {
-        return hold.engine().table().summary(name()).waiting();
-    }
 }

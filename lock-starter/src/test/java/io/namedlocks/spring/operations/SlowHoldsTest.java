@@ -7,8 +7,10 @@ import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.internal.RegistryBuilder;
 import io.namedlocks.internal.time.ManualScheduler;
 import io.namedlocks.spring.support.Apps;
+import io.namedlocks.test.LockCluster;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowingConsumer;
 import org.junit.jupiter.api.Test;
@@ -34,6 +36,24 @@ class SlowHoldsTest {
                 .containsOnlyOnce("lock 'slow:1")
                 .contains("SlowHoldsTest", "lambda$aSlowHoldIsLoggedOnce", "which has no thread")
                 .doesNotContain("the waiter");
+    }
+
+    @Test
+    void theWaitersOfOtherNodesAreCounted(CapturedOutput log) {
+        try (LockCluster cluster = LockCluster.start()) {
+            Watched.node(cluster).withPropertyValues("named-locks.slow-hold=2s").run(app -> {
+                Apps.occupy(cluster.node("here"), "slow:1");
+                Apps.occupy(cluster.node("b"), "slow:10");
+                for (String node : List.of("b", "c")) {
+                    var unused =
+                            cluster.node(node).request("slow:1").waitForever().acquireAsync();
+                }
+                cluster.awaitWaiters("slow:1", 2);
+                cluster.advance(Duration.ofSeconds(3));
+                Apps.eventually(() -> log.getAll().contains("Slow hold"));
+            });
+        }
+        assertThat(log.getAll()).contains("; 2 waiting.");
     }
 
     @Test

@@ -3,9 +3,11 @@ package io.namedlocks.spring.internal.observe;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.namedlocks.NamedLockException;
 import io.namedlocks.spi.ActiveRequest;
 import io.namedlocks.spi.LockAdmin;
 import io.namedlocks.spi.LockNames;
+import io.namedlocks.spi.StoreStatus;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -83,7 +85,22 @@ public final class SlowHolds implements Runnable {
         return "Slow hold: " + LockNames.quote(hold.owner()) + " has held lock " + LockNames.quote(hold.names())
                 + " for "
                 + LockNames.duration(age) + ", and named-locks.slow-hold is " + LockNames.duration(limit) + "; "
-                + hold.waiters() + " waiting. " + whereIs(hold);
+                + waitersFor(hold.name()) + " waiting. " + whereIs(hold);
+    }
+
+    /** A holder's node hears nothing of other nodes' waiters, so this asks the store, unless that is known to be failing. */
+    private String waitersFor(String name) {
+        try {
+            if (admin.storeStatus().map(StoreStatus::failure).isEmpty()) {
+                return Integer.toString(admin.queues(LockAdmin.Kind.LOCK, name, "", 1).stream()
+                        .filter(queue -> queue.name().equals(name))
+                        .mapToInt(queue -> queue.pending().size())
+                        .sum());
+            }
+        } catch (NamedLockException e) {
+            LOG.debug("Could not count the waiters of a slow hold", e);
+        }
+        return "an unknown number";
     }
 
     private static String whereIs(ActiveRequest hold) {
