@@ -1,5 +1,6 @@
 package io.namedlocks.spring.autoconfigure;
 
+import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariConfigMXBean;
 import com.zaxxer.hikari.HikariCredentialsProvider;
 import com.zaxxer.hikari.HikariDataSource;
@@ -32,9 +33,19 @@ final class HikariSettings extends AbstractDataSource {
         return pool == null ? null : new HikariSettings(pool);
     }
 
+    /** Whether the pool's settings say all that there is to know of its connections. */
+    static boolean describe(DataSource dataSource) {
+        try {
+            return dataSource instanceof HikariDataSource pool
+                    && pool.getClass().getMethod("getConnection").getDeclaringClass() == HikariDataSource.class;
+        } catch (NoSuchMethodException hidden) {
+            return false;
+        }
+    }
+
     private static DataSource driverOf(HikariDataSource pool) {
         if (pool.getDataSource() != null) {
-            return pool.getDataSource();
+            return UnpooledDataSources.withoutRouter(pool.getDataSource());
         } else if (pool.getDataSourceClassName() == null) {
             return new DriverDataSource(
                     pool.getJdbcUrl(), pool.getDriverClassName(), pool.getDataSourceProperties(), null, null);
@@ -47,8 +58,20 @@ final class HikariSettings extends AbstractDataSource {
     @Override
     public Connection getConnection() throws SQLException {
         HikariCredentialsProvider provider = pool.getCredentialsProvider();
-        Credentials credentials = provider != null ? provider.getCredentials() : pool.getCredentials();
+        Credentials credentials = provider != null ? provider.getCredentials() : poolsCredentials();
         return getConnection(credentials.getUsername(), credentials.getPassword());
+    }
+
+    /** A subclass may override {@code getCredentials()} or, as was usual before Hikari had that, {@code getPassword()}. */
+    @SuppressWarnings("ReferenceEquality") // whether it is the object that the pool stores
+    private Credentials poolsCredentials() {
+        Credentials given = pool.getCredentials();
+        if (pool.getClass() == HikariDataSource.class) {
+            return given;
+        }
+        HikariConfig stored = new HikariConfig();
+        pool.copyStateTo(stored);
+        return given != stored.getCredentials() ? given : Credentials.of(pool.getUsername(), pool.getPassword());
     }
 
     @Override

@@ -73,6 +73,6 @@ public final class JdbcLockStoreAutoConfiguration {
         }
         return url != null && hasUrl
                 ? UnpooledDataSources.of(url, properties.username(), properties.password(), context)
-                : UnpooledDataSources.likeTheApplications(context);
+                : UnpooledDataSources.likeTheApplications(properties.tablePrefix(), context);
     }
 }

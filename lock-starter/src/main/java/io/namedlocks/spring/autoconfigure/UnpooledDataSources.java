@@ -1,6 +1,9 @@
 package io.namedlocks.spring.autoconfigure;
 
 import io.namedlocks.store.StoreSetupException;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -9,11 +12,12 @@ import org.springframework.boot.jdbc.DataSourceUnwrapper;
 import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
 import org.springframework.context.ApplicationContext;
 import org.springframework.jdbc.datasource.SimpleDriverDataSource;
+import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 import org.springframework.util.ClassUtils;
 
 /** Data sources that open a connection each time, so that the store never competes for the application's pool. */
 final class UnpooledDataSources {
-    private static final String MEND =
+    static final String ACTION =
             "Set named-locks.jdbc.url and add its driver, or mark a DataSource with @LockDataSource.";
 
     private UnpooledDataSources() {}
@@ -30,12 +34,12 @@ final class UnpooledDataSources {
     }
 
     /** Follows the application's data source, which has all its settings; or, without one, its connection details. */
-    static DataSource likeTheApplications(ApplicationContext context) {
+    static DataSource likeTheApplications(String tablePrefix, ApplicationContext context) {
         DataSource own = context.getBeanProvider(DataSource.class).getIfUnique();
         if (own != null) {
             return explained(
                     "The settings of the application's " + own.getClass().getName() + " can't be read",
-                    () -> like(own, context));
+                    () -> like(own, tablePrefix, context));
         }
         JdbcConnectionDetails details =
                 context.getBeanProvider(JdbcConnectionDetails.class).getIfUnique();
@@ -48,26 +52,58 @@ final class UnpooledDataSources {
                 null);
     }
 
-    private static DataSource like(DataSource own, ApplicationContext context) {
-        DataSource likeHikari = ClassUtils.isPresent("com.zaxxer.hikari.HikariDataSource", context.getClassLoader())
-                ? HikariSettings.of(own)
-                : null;
-        if (likeHikari != null) {
-            return likeHikari;
+    private static DataSource like(DataSource own, String tablePrefix, ApplicationContext context) {
+        boolean hasHikari = ClassUtils.isPresent("com.zaxxer.hikari.HikariDataSource", context.getClassLoader());
+        DataSource target = withoutRouter(own);
+        DataSource copy = hasHikari ? HikariSettings.of(target) : null;
+        if (copy == null) {
+            copy = DataSourceUnwrapper.unwrap(target, SimpleDriverDataSource.class);
         }
-        DataSource plain = DataSourceUnwrapper.unwrap(own, SimpleDriverDataSource.class);
-        return plain != null
-                ? plain
-                : DataSourceBuilder.derivedFrom(own)
-                        .type(SimpleDriverDataSource.class)
-                        .build();
+        if (copy == null) {
+            copy = DataSourceBuilder.derivedFrom(target)
+                    .type(SimpleDriverDataSource.class)
+                    .build();
+        }
+        return hasHikari && HikariSettings.describe(own) ? copy : Destination.follow(own, copy, tablePrefix);
+    }
+
+    /** A router's one target. Among several, each node might choose another, and then none would exclude the others. */
+    static DataSource withoutRouter(DataSource own) {
+        AbstractRoutingDataSource router = routerIn(own);
+        if (router == null) {
+            return own;
+        }
+        Set<DataSource> targets = new HashSet<>(router.getResolvedDataSources().values());
+        if (router.getResolvedDefaultDataSource() != null) {
+            targets.add(router.getResolvedDefaultDataSource());
+        }
+        if (targets.size() != 1) {
+            throw new StoreSetupException(
+                    "The application's " + router.getClass().getName() + " routes to " + targets.size()
+                            + " data sources, and all nodes must keep their locks in the same one.",
+                    ACTION);
+        }
+        return withoutRouter(targets.iterator().next());
+    }
+
+    private static @Nullable AbstractRoutingDataSource routerIn(DataSource own) {
+        try {
+            if (own.isWrapperFor(AbstractRoutingDataSource.class)) {
+                return own.unwrap(AbstractRoutingDataSource.class);
+            }
+        } catch (SQLException | UnsupportedOperationException e) {
+            // Not every pool answers that.
+        }
+        return DataSourceUnwrapper.unwrap(own, AbstractRoutingDataSource.class);
     }
 
     private static DataSource explained(String problem, Supplier<DataSource> source) {
         try {
             return source.get();
+        } catch (StoreSetupException e) {
+            throw e;
         } catch (RuntimeException e) {
-            throw new StoreSetupException(problem + ".", MEND, e);
+            throw new StoreSetupException(problem + ".", ACTION, e);
         }
     }
 }
