@@ -25,7 +25,7 @@ final class Failures {
                     "WRONGPASS|NOAUTH|without any password configured",
                     "Redis refused the user name or password",
                     "Correct them in the Redis connection settings (in Spring Boot, spring.data.redis.username and"
-                            + " spring.data.redis.password)."),
+                            + " spring.data.redis.password, or those beside named-locks.redis.url)."),
             new Known(
                     "NOPERM|user executing the script|ACL failure",
                     "The Redis user lacks a permission",
@@ -39,7 +39,7 @@ final class Failures {
             new Known(
                     "^MOVED ",
                     "The Redis server is part of a cluster, and another node holds the namespace",
-                    "Connect to it as a cluster (in Spring Boot, with spring.data.redis.cluster.nodes)."));
+                    "Connect to it as a cluster (in Spring Boot, with spring.data.redis.cluster.nodes or named-locks.redis.cluster)."));
 
     private Failures() {}
 
@@ -71,7 +71,7 @@ final class Failures {
                 ? setup
                 : new StoreSetupException(
                         String.valueOf(explained.getMessage()),
-                        "Check that Redis runs, and the address and TLS settings (in Spring Boot, spring.data.redis.*).",
+                        "Check that Redis runs, and the address and TLS settings (in Spring Boot, spring.data.redis.* or named-locks.redis.*).",
                         explained.getCause());
     }
 

@@ -8,6 +8,8 @@ import io.namedlocks.store.StoreSetupException;
 import io.namedlocks.store.redis.RedisLockStore;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
+import org.springframework.beans.BeansException;
 import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.data.redis.connection.RedisClusterConfiguration;
@@ -15,6 +17,7 @@ import org.springframework.data.redis.connection.RedisConfiguration;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.connection.RedisSentinelConfiguration;
 import org.springframework.data.redis.connection.RedisSocketConfiguration;
+import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
 import org.springframework.data.redis.connection.RedisStaticMasterReplicaConfiguration;
 import org.springframework.data.redis.connection.lettuce.LettuceClientConfiguration;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
@@ -31,11 +34,33 @@ final class LettuceSettings {
     private final RedisCredentialsProviderFactory credentials;
 
     private LettuceSettings(LettuceConnectionFactory factory) {
-        // For a static primary and replicas the factory has no getter, and its others would answer "localhost".
-        servers = (RedisConfiguration)
-                Objects.requireNonNull(new DirectFieldAccessor(factory).getPropertyValue("configuration"));
+        servers = serversOf(factory);
         client = factory.getClientConfiguration();
         credentials = client.getRedisCredentialsProviderFactory().orElse(new RedisCredentialsProviderFactory() {});
+    }
+
+    /**
+     * The factory has no getter for a static primary and replicas, and then shows the default server, localhost. Only its field
+     * tells the two apart.
+     */
+    private static RedisConfiguration serversOf(LettuceConnectionFactory factory) {
+        RedisStandaloneConfiguration single = factory.getStandaloneConfiguration();
+        RedisStandaloneConfiguration unset = new RedisStandaloneConfiguration();
+        boolean isSet = !single.getHostName().equals(unset.getHostName()) || single.getPort() != unset.getPort();
+        try {
+            return Stream.of(
+                            factory.getClusterConfiguration(),
+                            factory.getSentinelConfiguration(),
+                            factory.getSocketConfiguration(),
+                            isSet ? single : null)
+                    .<RedisConfiguration>flatMap(Stream::ofNullable)
+                    .findFirst()
+                    .orElseGet(() -> (RedisConfiguration)
+                            Objects.requireNonNull(new DirectFieldAccessor(factory).getPropertyValue("configuration")));
+        } catch (BeansException e) {
+            throw new StoreSetupException(
+                    "The address of the application's Redis can't be read.", "Set named-locks.redis.url.", e);
+        }
     }
 
     static LettuceSettings of(BeanFactory beans) {
@@ -44,16 +69,15 @@ final class LettuceSettings {
         if (factory == null) {
             throw new StoreSetupException(
                     "named-locks.store is redis, but the application has no RedisConnectionFactory, or several.",
-                    "Add spring-boot-starter-data-redis and set spring.data.redis.*, mark one factory @Primary, or"
-                            + " declare a LockStore bean made with RedisLockStore.of.",
+                    "Set named-locks.redis.url; or add spring-boot-starter-data-redis and set spring.data.redis.*, or mark one factory @Primary.",
                     null);
         }
         if (!(factory instanceof LettuceConnectionFactory lettuce)) {
             throw new StoreSetupException(
                     "Named locks need the Lettuce client, but the application connects to Redis with "
                             + factory.getClass().getSimpleName() + ".",
-                    "Set spring.data.redis.client-type to lettuce, or declare a LockStore bean made with"
-                            + " RedisLockStore.of and a Lettuce client.",
+                    "Set named-locks.redis.url, which gives the locks a client of their own. Or, in place of Jedis, set"
+                            + " spring.data.redis.client-type to lettuce.",
                     null);
         }
         return new LettuceSettings(lettuce);

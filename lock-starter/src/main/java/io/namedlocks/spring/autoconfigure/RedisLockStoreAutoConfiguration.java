@@ -14,6 +14,7 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.util.ClassUtils;
+import org.springframework.util.StringUtils;
 
 /**
  * Provides the store for {@code named-locks.store=redis}. It has no condition on classes: a missing client must stop the
@@ -24,8 +25,8 @@ import org.springframework.util.ClassUtils;
 @ConditionalOnMissingBean(LockStore.class)
 @EnableConfigurationProperties(RedisLockProperties.class)
 public final class RedisLockStoreAutoConfiguration {
-    private static final List<String> NEEDED =
-            List.of("org.springframework.data.redis.connection.RedisConnectionFactory", "io.lettuce.core.RedisClient");
+    private static final String LETTUCE = "io.lettuce.core.RedisClient";
+    private static final String SPRING_DATA = "org.springframework.data.redis.connection.RedisConnectionFactory";
 
     private static final String CONNECTION_DETAILS =
             "org.springframework.boot.data.redis.autoconfigure.DataRedisConnectionDetails";
@@ -34,14 +35,24 @@ public final class RedisLockStoreAutoConfiguration {
 
     @Bean
     @Lazy
-    StoreWithClient namedLocksRedisClient(ApplicationContext context) {
-        for (String className : NEEDED) {
+    StoreWithClient namedLocksRedisClient(RedisLockProperties properties, ApplicationContext context) {
+        boolean hasUrl = StringUtils.hasText(properties.url());
+        for (String className : hasUrl ? List.of(LETTUCE) : List.of(LETTUCE, SPRING_DATA)) {
             if (!ClassUtils.isPresent(className, context.getClassLoader())) {
                 throw new StoreSetupException(
                         "named-locks.store is redis, but " + className + " is not on the class path.",
-                        "Add spring-boot-starter-data-redis with its default client, Lettuce. Jedis is not supported.",
-                        null);
+                        "Add spring-boot-starter-data-redis with its default client, Lettuce. Or add only io.lettuce:lettuce-core"
+                                + " and set named-locks.redis.url, which works beside Jedis or Redisson too.");
             }
+        }
+        if (hasUrl) {
+            return RedisUrlSettings.createStore(properties, context);
+        } else if (properties.cluster()
+                || Stream.of(properties.username(), properties.password(), properties.sslBundle())
+                        .anyMatch(StringUtils::hasText)) {
+            throw new StoreSetupException(
+                    "named-locks.redis has a username, a password, an ssl-bundle or cluster, but no url.",
+                    "Set named-locks.redis.url too.");
         }
         return LettuceSettings.of(context).createStore();
     }
@@ -53,7 +64,7 @@ public final class RedisLockStoreAutoConfiguration {
         if (properties.trustFailover()) {
             client.store().trustFailover();
         }
-        if (isInAContainerOfThisRun(beans)) {
+        if (!StringUtils.hasText(properties.url()) && isInAContainerOfThisRun(beans)) {
             client.store().justStarted();
         }
         return client.store();

@@ -137,6 +137,11 @@ class RedisLockStoreAutoConfigurationTest {
     @Test
     void sentinelsAreFollowed() {
         try (RedisSentinels group = RedisSentinels.started("secret")) {
+            assertLocksIn(
+                    group.first(),
+                    2,
+                    withoutRedis.withPropertyValues("named-locks.redis.url=redis-sentinel://secret@" + group.nodes()
+                            + "/2#" + RedisSentinels.MASTER));
             for (RedisServer sentinel : group.sentinels()) {
                 sentinel.cli(
                         "ACL SETUSER watcher on >eye +@connection +sentinel|master +sentinel|sentinels".split(" "));
@@ -163,6 +168,13 @@ class RedisLockStoreAutoConfigurationTest {
         RedisServer other = cluster.servers().get((cluster.servers().indexOf(owner) + 1) % 3);
 
         assertLocksIn(owner, 0, with("cluster.nodes=127.0.0.1:" + other.port(), "password=" + RedisCluster.PASSWORD));
+        assertLocksIn(
+                owner,
+                0,
+                withoutRedis.withPropertyValues(
+                        "named-locks.redis.url=redis://127.0.0.1:" + other.port(),
+                        "named-locks.redis.password=" + RedisCluster.PASSWORD,
+                        "named-locks.redis.cluster=true"));
     }
 
     @Test
@@ -183,15 +195,15 @@ class RedisLockStoreAutoConfigurationTest {
                 certificate,
                 "--tls-ca-cert-file",
                 certificate)) {
-            assertLocksIn(
-                    server,
-                    0,
-                    at(port).withPropertyValues(
-                                    "spring.data.redis.ssl.bundle=redis",
-                                    "spring.ssl.bundle.pem.redis.keystore.private-key=file:" + key,
-                                    "spring.ssl.bundle.pem.redis.keystore.certificate=file:" + certificate,
-                                    "spring.ssl.bundle.pem.redis.truststore.certificate=file:" + certificate));
-
+            ApplicationContextRunner withBundle = at(port).withPropertyValues(
+                            "spring.ssl.bundle.pem.redis.keystore.private-key=file:" + key,
+                            "spring.ssl.bundle.pem.redis.keystore.certificate=file:" + certificate,
+                            "spring.ssl.bundle.pem.redis.truststore.certificate=file:" + certificate);
+            assertLocksIn(server, 0, withBundle.withPropertyValues("spring.data.redis.ssl.bundle=redis"));
+            ApplicationContextRunner byUrl =
+                    withBundle.withPropertyValues("named-locks.redis.url=rediss://127.0.0.1:" + port);
+            assertLocksIn(server, 0, byUrl.withPropertyValues("named-locks.redis.ssl-bundle=redis"));
+            assertRefused(byUrl, "PKIX");
             assertRefused(at(port).withPropertyValues("spring.data.redis.ssl.enabled=true"), "PKIX", "TLS");
         }
     }
@@ -221,7 +233,66 @@ class RedisLockStoreAutoConfigurationTest {
         assertRefused(
                 at(REDIS.port()).withPropertyValues("spring.data.redis.client-type=jedis"),
                 "JedisConnectionFactory",
+                "named-locks.redis.url",
                 "client-type to lettuce");
+    }
+
+    private static String urlOf(int database) {
+        return "named-locks.redis.url=redis://:secret@127.0.0.1:" + REDIS.port() + "/" + database;
+    }
+
+    @Test
+    void aUrlOfItsOwnWorksBesideAnyClientOrNone() {
+        try (RedisServer cache = RedisServer.started("--maxmemory-policy", "allkeys-lru")) {
+            for (String client : List.of("lettuce", "jedis")) {
+                assertLocksIn(
+                        REDIS,
+                        6,
+                        at(cache.port()).withPropertyValues("spring.data.redis.client-type=" + client, urlOf(6)));
+            }
+            assertThat(cache.cli("DBSIZE")).isEqualTo("0");
+        }
+        assertLocksIn(
+                REDIS,
+                6,
+                withoutRedis
+                        .withPropertyValues(urlOf(6))
+                        .withClassLoader(new FilteredClassLoader("org.springframework.data.redis")));
+    }
+
+    @Test
+    void aUrlTakesCredentialsFromProperties() {
+        REDIS.cli("ACL", "SETUSER", "locks", "on", ">p@ss/w:rd", "~*", "&*", "+@all");
+        assertLocksIn(
+                REDIS,
+                6,
+                withoutRedis.withPropertyValues(
+                        "named-locks.redis.url=redis://127.0.0.1:" + REDIS.port() + "/6",
+                        "named-locks.redis.username=locks",
+                        "named-locks.redis.password=p@ss/w:rd"));
+    }
+
+    @Test
+    void aBadUrlStopsTheStartUpAndItsPasswordIsNotShown() {
+        for (String url : List.of(
+                "redis://:hunter2 @127.0.0.1:1",
+                "http://:hunter2@127.0.0.1:1",
+                ":hunter2@127.0.0.1:1",
+                "redis://:hunter2@127.0.0.1:" + REDIS.port())) {
+            ApplicationContextRunner app = withoutRedis.withPropertyValues("named-locks.redis.url=" + url);
+            assertRefused(app, "named-locks.redis");
+            app.run(context -> assertThat(
+                            Stream.iterate(context.getStartupFailure(), cause -> cause != null, Throwable::getCause))
+                    .noneMatch(cause -> cause.toString().contains("hunter2")));
+        }
+        assertRefused(
+                at(REDIS.port()).withPropertyValues("named-locks.redis.password=x"), "Set named-locks.redis.url too");
+        assertRefused(
+                withoutRedis.withPropertyValues(urlOf(6), "named-locks.redis.ssl-bundle=absent"),
+                "named-locks.redis.ssl-bundle");
+        assertRefused(
+                withoutRedis.withPropertyValues(urlOf(6)).withClassLoader(new FilteredClassLoader("io.lettuce")),
+                "io.lettuce:lettuce-core");
     }
 
     @ParameterizedTest
