@@ -183,6 +183,11 @@
     <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-r2dbc</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>r2dbc-postgresql</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -56,6 +56,12 @@ public interface LockRequest {
     /** Sets whether a loss interrupts the thread of a running body. The default is true. */
     LockRequest interruptOnLoss(boolean interrupt);
 
+    /**
+     * Says that the lock guards nothing that the body reads through the caller's transaction or persistence context. An
+     * older snapshot is then no {@link StaleSnapshotException}, and loaded entities are not brought up to date.
+     */
+    LockRequest staleReadsOk();
+
     /** Sets the low-cardinality name under which meters count this request. */
     LockRequest label(String label);
 

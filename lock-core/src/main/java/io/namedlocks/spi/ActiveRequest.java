@@ -1,6 +1,7 @@
 package io.namedlocks.spi;
 
 import io.namedlocks.LockUse;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A request of this node that holds or waits. It is the object that listeners are given. */
@@ -17,4 +18,7 @@ public interface ActiveRequest extends LockUse {
     /** The thread that holds or waits; null for an async request and a detached handle. */
     @Nullable
     Thread thread();
+
+    /** The threads of this node that must go on before it can be granted: its name's holders, and those that they wait for. */
+    Set<Thread> blockers();
 }

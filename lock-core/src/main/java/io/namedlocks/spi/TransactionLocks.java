@@ -9,14 +9,23 @@ import org.jspecify.annotations.Nullable;
  * when a transaction begins, lists it in {@link Transactions}, and tells it of the commit.
  */
 public interface TransactionLocks {
+
+    /** Asks whether a transaction already reads from a snapshot, in which later commits do not show. */
+    @FunctionalInterface
+    interface Snapshot {
+
+        /** Where and why, such as {@code MariaDB at REPEATABLE READ}; null if its next read will be fresh. */
+        @Nullable
+        String describe();
+    }
     /** For a transaction of this thread, which runs under the thread's bodies and open handles. */
-    static TransactionLocks onThisThread(@Nullable String name) {
-        return Transaction.onThisThread(name);
+    static TransactionLocks onThisThread(@Nullable String name, Snapshot snapshot) {
+        return Transaction.onThisThread(name, snapshot);
     }
 
     /** For a transaction of async work, which runs under that body and those around it. */
-    static TransactionLocks within(@Nullable LockScope body, @Nullable String name) {
-        return Transaction.within(body, name);
+    static TransactionLocks within(@Nullable LockScope body, @Nullable String name, Snapshot snapshot) {
+        return Transaction.within(body, name, snapshot);
     }
 
     /** Whether the transaction has any locks at present. */

@@ -14,7 +14,11 @@ import io.namedlocks.LockRequest;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Flow;
+import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
@@ -120,5 +124,21 @@ abstract class BodiesTopic extends Topic {
         assertWaiting(waiter);
         holder.close();
         done(waiter).close();
+    }
+
+    @Test
+    void aBlockingBodyMayNotReturnUnfinishedWork() {
+        CompletableFuture<String> running = new CompletableFuture<>();
+        Flow.Publisher<String> lazy = subscriber -> {};
+        for (Object work : List.of(
+                running, running.minimalCompletionStage(), new FutureTask<>(() -> 1), lazy, Optional.of(running))) {
+            assertThatThrownBy(() -> a().request(NAME).call(lock -> work))
+                    .isInstanceOf(IllegalStateException.class)
+                    .hasMessageContainingAll(NAME, "callAsync");
+            assertThatThrownBy(() -> a().request(NAME).callIfAvailable(lock -> work))
+                    .isInstanceOf(IllegalStateException.class);
+        }
+        CompletionStage<String> over = a().request(NAME).call(lock -> CompletableFuture.completedStage("over"));
+        assertThat(done(over)).isEqualTo("over");
     }
 }

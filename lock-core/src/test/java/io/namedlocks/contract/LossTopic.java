@@ -152,4 +152,42 @@ abstract class LossTopic extends Topic {
         assertThat(b().evict(NAME, evicted.token())).isFalse();
         done(writer).close();
     }
+
+    @Test
+    void anAsyncCallFailsAtTheLossThoughItsBodyGoesOnAndKeepsItsOtherNames() {
+        CompletableFuture<Object> started = new CompletableFuture<>();
+        CompletableFuture<String> work = new CompletableFuture<>();
+        CompletableFuture<String> call = a().request(NAME, "other").callAsync(lock -> {
+            started.complete(lock);
+            return work;
+        });
+        done(started);
+
+        hold(b().request(NAME).steal()).close();
+
+        assertThat(Waits.failure(call)).isInstanceOf(LockLostException.class);
+        assertThat(isFree(b(), "other")).isFalse();
+        work.complete("late");
+        hold(b().request("other")).close();
+    }
+
+    @Test
+    void anAsyncCallThatIsNotToBeInterruptedFailsOnlyAtItsEnd() {
+        CompletableFuture<HeldLock> started = new CompletableFuture<>();
+        CompletableFuture<String> work = new CompletableFuture<>();
+        CompletableFuture<String> call = a().request(NAME)
+                .interruptOnLoss(false)
+                .callAsync(lock -> {
+                    started.complete(lock);
+                    return work;
+                });
+        HeldLock lock = done(started);
+
+        hold(b().request(NAME).steal()).close();
+        done(lock.lost());
+
+        assertWaiting(call);
+        work.complete("late");
+        assertThat(Waits.failure(call)).isInstanceOf(LockLostException.class);
+    }
 }

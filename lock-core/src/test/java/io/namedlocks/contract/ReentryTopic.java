@@ -30,9 +30,9 @@ abstract class ReentryTopic extends Topic {
                     .containsOnly(outer.token());
             assertThat(outer.isHeld()).isTrue();
             assertWaiting(queued);
-            return queued;
+            return List.of(queued);
         });
-        done(waiter).close();
+        done(waiter.get(0)).close();
     }
 
     @Test
@@ -74,9 +74,9 @@ abstract class ReentryTopic extends Topic {
             assertThat(done(onThread("other", request::acquireIfAvailable))).isEmpty();
             var waiter = queue(request);
             assertWaiting(waiter);
-            return waiter;
+            return List.of(waiter);
         });
-        done(async).close();
+        done(async.get(0)).close();
         boolean reentered = done(request.callAsync(lock -> completedFuture(request.runIfAvailable(Topic::never))));
         assertThat(reentered).isFalse();
     }

@@ -75,14 +75,14 @@ abstract class SavingTopic extends DocumentTopic {
         onA().lock(DOC, ALICE);
         AtomicInteger version = new AtomicInteger(1);
         VersionCheck read = VersionCheck.unchangedSince(1, version::get);
-        CompletableFuture<Integer> second = onA().write(DOC, ALICE, read, lock -> {
+        var second = onA().write(DOC, ALICE, read, lock -> {
             CompletableFuture<Integer> tab =
                     onThread("tab", () -> onB().write(DOC, ALICE, read, same -> version.incrementAndGet()));
             awaitQueued(1);
             version.incrementAndGet();
-            return tab;
+            return List.of(tab);
         });
-        assertThat(failure(second)).isInstanceOf(DocumentChangedException.class);
+        assertThat(failure(second.get(0))).isInstanceOf(DocumentChangedException.class);
         assertThat(version).hasValue(2);
         assertThat(onB().holders(DOC)).containsExactly("alice");
     }
@@ -109,13 +109,13 @@ abstract class SavingTopic extends DocumentTopic {
     @Test
     void aBreakThatHasWaitedDoesNotHitTheNextHolder() {
         onA().lock(DOC, ALICE);
-        CompletableFuture<?> breaking = onA().write(DOC, ALICE, lock -> {
+        var breaking = onA().write(DOC, ALICE, lock -> {
             CompletableFuture<?> waiting = unlockInTurn(ADMIN, 1);
             onA().unlock(DOC, ALICE);
             onA().lock(DOC, ALICE, OPTIONS.holders(LockHolder.user("bob")));
-            return waiting;
+            return List.of(waiting);
         });
-        done(breaking);
+        done(breaking.get(0));
         assertThat(onB().holders(DOC)).containsExactly("bob");
         assertThat(events).isEmpty();
     }
@@ -177,9 +177,10 @@ abstract class SavingTopic extends DocumentTopic {
     void aNestedSaveLeavesTheOuterOneProtected() {
         onA().lock(DOC, ALICE);
         done(onA().write(DOC, ALICE, lock -> {
-            assertCanSave(onA(), ALICE);
-            return unlockInTurn(ADMIN, 1);
-        }));
+                    assertCanSave(onA(), ALICE);
+                    return List.of(unlockInTurn(ADMIN, 1));
+                })
+                .get(0));
         assertThat(onB().find(DOC)).isEmpty();
     }
 
@@ -200,7 +201,7 @@ abstract class SavingTopic extends DocumentTopic {
 
     /** Runs work as if this thread had a transaction open on node a. */
     private <T> T inTransaction(Supplier<T> work) {
-        TransactionLocks transaction = TransactionLocks.onThisThread(null);
+        TransactionLocks transaction = TransactionLocks.onThisThread(null, () -> null);
         Thread owner = Thread.currentThread();
         LockEngine engine = a().spi();
         b();

@@ -80,6 +80,12 @@ public @interface NamedLock {
     /** Whether a loss interrupts the method's thread, or cancels its {@code Mono} or {@code Flux}. */
     boolean interruptOnLoss() default true;
 
+    /**
+     * Whether the lock guards nothing that the method reads through its caller's transaction or persistence context. An
+     * older snapshot is then no {@link io.namedlocks.StaleSnapshotException}, and loaded entities are not brought up to date.
+     */
+    boolean staleReadsOk() default false;
+
     /** Holds repeated annotations. */
     @Target({ElementType.METHOD, ElementType.TYPE})
     @Retention(RetentionPolicy.RUNTIME)

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.namedlocks.DeadlockException;
 import io.namedlocks.HeldLock;
 import io.namedlocks.LockLostException;
+import io.namedlocks.spi.LockAdmin;
 import io.namedlocks.spring.support.Apps;
 import io.namedlocks.spring.support.LockedApp;
 import io.r2dbc.spi.ConnectionFactories;
@@ -80,6 +81,12 @@ class ReactiveTransactionsTest extends LockedApp {
         @Transactional(propagation = Propagation.REQUIRES_NEW)
         Mono<Void> writeApart() {
             return insert();
+        }
+
+        @LeaderRound(name = "round", period = "1ms")
+        @Transactional
+        Mono<Void> round(Mono<?> andThen) {
+            return insert().then(andThen).then();
         }
 
         @Transactional
@@ -226,6 +233,23 @@ class ReactiveTransactionsTest extends LockedApp {
         assertThat(held()).containsExactly("note");
         call.dispose();
         Apps.awaitIdle(locks);
+        assertThat(rows()).isZero();
+    }
+
+    @Test
+    void aRoundThatIsLostAtItsEndDoesNotCommit() {
+        LockAdmin admin = locks.spi().admin();
+        Mono<Void> evict = Mono.fromRunnable(() -> admin.evict(
+                LockAdmin.Kind.ROUND,
+                "round",
+                admin.queues(LockAdmin.Kind.ROUND, "", "", 1)
+                        .get(0)
+                        .held()
+                        .get(0)
+                        .token()));
+
+        fails(writer.round(evict), LockLostException.class);
+
         assertThat(rows()).isZero();
     }
 }

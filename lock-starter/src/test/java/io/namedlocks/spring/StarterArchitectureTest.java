@@ -53,7 +53,7 @@ class StarterArchitectureTest {
     void optionalLibrariesAreLinkedFromFewPlaces() {
         onlyFrom(".*\\.(Reactive.*|LettuceSettings.*|.*WebFluxConfiguration)", "reactor..", "org.reactivestreams..");
         onlyFrom(
-                ".*\\.tx\\.(Hibernate|LoadedEntity).*",
+                ".*\\.tx\\.(Hibernate|Loaded|NewerVersions).*",
                 "org.hibernate..",
                 "jakarta.persistence..",
                 "org.springframework.orm..");

@@ -14,6 +14,7 @@ import io.namedlocks.HeldLock;
 import io.namedlocks.LockLostException;
 import io.namedlocks.spring.internal.declared.DeclaredLock;
 import io.namedlocks.spring.internal.declared.MethodCatalog;
+import io.namedlocks.spring.internal.tx.TransactionRules;
 import io.namedlocks.spring.support.Apps;
 import io.namedlocks.spring.support.Databases;
 import io.namedlocks.spring.support.LockedApp;
@@ -27,6 +28,7 @@ import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.context.annotation.Import;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.embedded.EmbeddedDatabase;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.annotation.EnableTransactionManagement;
@@ -65,6 +67,13 @@ class TransactionsTest extends LockedApp {
             jdbc.update("insert into note values ('later')");
             andThen.run();
             return CompletableFuture.completedFuture("written");
+        }
+
+        @NamedLock("note")
+        @Transactional
+        CompletableFuture<String> writeAndGoOn(CompletableFuture<String> rest) {
+            jdbc.update("insert into note values ('first part')");
+            return rest;
         }
 
         @TransactionalEventListener
@@ -325,6 +334,37 @@ class TransactionsTest extends LockedApp {
 
     @Test
     void theCatalogueKnowsWhichMethodsAreTransactional(@Autowired MethodCatalog catalog) {
-        assertThat(catalog.all(DeclaredLock.class)).hasSize(3).allMatch(catalog::isTransactional);
+        assertThat(catalog.all(DeclaredLock.class)).hasSize(4).allMatch(catalog::isTransactional);
+    }
+
+    @Test
+    void aLossAfterTheCommitFailsAMethodWhoseFutureGoesOn() {
+        CompletableFuture<String> rest = new CompletableFuture<>();
+        CompletableFuture<String> call = writer.writeAndGoOn(rest);
+        Apps.eventually(() -> rest.getNumberOfDependents() > 0);
+
+        steal();
+        rest.complete("done");
+
+        assertThatThrownBy(call::join).hasCauseInstanceOf(LockLostException.class);
+    }
+
+    @Test
+    void aLockIsKeptForEveryManagersOpenTransaction() {
+        EmbeddedDatabase other = Databases.h2();
+        TransactionRules rules = new TransactionRules();
+        var outer = (PlatformTransactionManager)
+                rules.postProcessAfterInitialization(new JdbcTransactionManager(other), "other");
+        TransactionTemplate inner = new TransactionTemplate(new JdbcTransactionManager(jdbc.getDataSource()));
+
+        new TransactionTemplate(outer).executeWithoutResult(first -> {
+            inner.executeWithoutResult(second -> write());
+            assertThat(held()).containsExactly("note");
+            inner.executeWithoutResult(third -> write());
+        });
+
+        assertThat(held()).isEmpty();
+        assertThat(rows()).isEqualTo(2);
+        other.shutdown();
     }
 }

@@ -55,6 +55,7 @@ final class Unlocking {
             for (; isStill(target, state); state = records.read(id)) {
                 if (state.first(DocumentEntry::isSave).isPresent()) {
                     SaveLock.request(engine, id, user)
+                            .staleReadsOk()
                             .run(hold -> endAtGate(new SaveLock(records, id, hold), target, breaking));
                     break;
                 }

@@ -2,7 +2,9 @@ package io.namedlocks.internal.engine;
 
 import io.namedlocks.Attempt;
 import io.namedlocks.LockBody;
+import io.namedlocks.LockLostException;
 import io.namedlocks.NamedLockException;
+import io.namedlocks.StaleSnapshotException;
 import io.namedlocks.spi.Guard;
 import io.namedlocks.spi.TransactionLocks;
 import java.util.List;
@@ -87,6 +89,10 @@ final class AsyncCall<R> extends CompletableFuture<R> {
 
     private void start(Guard.Caller caller) {
         Sharing.join(hold, (Scope) caller.enclosing(), caller.transactions());
+        StaleSnapshotException stale = Transaction.staleFor(hold, caller.transactions());
+        if (stale != null) {
+            hold.fail(stale);
+        }
         Wait wait = Wait.start(hold, this);
         if (wait == null) {
             settled(!caller.inline());
@@ -98,6 +104,10 @@ final class AsyncCall<R> extends CompletableFuture<R> {
     /** Goes on after the wait. {@code hop} is true on a thread that must not run the body. */
     void settled(boolean hop) {
         NamedLockException failure = hold.failure();
+        if (work != null && hold.isGranted()) {
+            failure =
+                    Transaction.staleFor(hold, work.caller().transactions()); // Another branch may have read meanwhile.
+        }
         if (failure != null) {
             end(Wait.giveBack(hold, failure), null, failure);
         } else if (hold.wasSkipped()) {
@@ -118,6 +128,10 @@ final class AsyncCall<R> extends CompletableFuture<R> {
         if (loss != null || !deliver(hold.ifAvailable() ? Optional.of(handle) : handle)) {
             end(hold.release(), null, loss == null ? null : loss.get());
         }
+    }
+
+    void failEarly(LockLostException loss) {
+        super.completeExceptionally(loss);
     }
 
     /** The body's work is over. */

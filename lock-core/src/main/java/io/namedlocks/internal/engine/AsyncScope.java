@@ -3,6 +3,7 @@ package io.namedlocks.internal.engine;
 import io.namedlocks.LockAbortedException;
 import io.namedlocks.LockBody;
 import io.namedlocks.spi.LockNames;
+import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -14,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * flight and each async body inside it. Whoever ends the last of them ends the call, and none can begin after that.
  */
 final class AsyncScope extends Scope {
+    /** A thread that is running a step. */
+    volatile @Nullable Thread stepThread;
+
     private final AsyncCall<?> call;
     private final AtomicInteger work = new AtomicInteger(1);
     private final @Nullable AsyncScope keptOpen;
@@ -64,10 +68,12 @@ final class AsyncScope extends Scope {
         ThreadHolds mine = ThreadHolds.current();
         AsyncScope before = mine.step;
         mine.step = this;
+        stepThread = Thread.currentThread();
         try {
             step.run();
         } finally {
             mine.step = before;
+            stepThread = equals(before) ? Thread.currentThread() : null;
             exit();
         }
         return true;
@@ -86,12 +92,19 @@ final class AsyncScope extends Scope {
         }
     }
 
+    /** The caller hears of the loss at once. The other names stay held for as long as the work goes on. */
     @Override
     void interrupt() {
         interrupted = true;
-        if (stop != null) {
-            hold.engine().execute(stop);
-        }
+        Runnable action = stop;
+        hold.engine().execute(() -> {
+            if (action != null) {
+                action.run();
+            }
+            if (isRunning()) {
+                call.failEarly(Objects.requireNonNull(hold.loss()).get());
+            }
+        });
     }
 
     @Override

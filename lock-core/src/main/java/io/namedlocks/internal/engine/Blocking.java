@@ -1,6 +1,8 @@
 package io.namedlocks.internal.engine;
 
+import io.namedlocks.LockTimeoutException;
 import io.namedlocks.NamedLockException;
+import io.namedlocks.StaleSnapshotException;
 import io.namedlocks.spi.BlockingHooks;
 import io.namedlocks.spi.Transactions;
 import java.util.concurrent.TimeUnit;
@@ -27,12 +29,19 @@ final class Blocking {
                     && Thread.currentThread().isInterrupted()) {
                 hold.abort(Messages.INTERRUPTED, null);
             }
+            StaleSnapshotException stale = hold.isPending() ? Transaction.staleFor(hold, transactions) : null;
+            if (stale != null) {
+                hold.fail(stale);
+            }
             Wait wait = Wait.start(hold, null);
             if (wait != null) {
-                park(hold, wait);
+                park(hold, wait, hooks);
             }
             NamedLockException failure = hold.failure();
-            if (failure != null) {
+            if (failure instanceof LockTimeoutException timeout
+                    && !transactions.open().isEmpty()) {
+                throw Messages.timedOutInTransaction(timeout);
+            } else if (failure != null) {
                 throw (NamedLockException) failure.fillInStackTrace();
             }
             hold.checkNotLost();
@@ -41,8 +50,8 @@ final class Blocking {
                 return null;
             }
             if (hooks != null) {
-                if (!hold.isReentry()) {
-                    hooks.granted();
+                if (!hold.options.staleReadsOk) {
+                    hooks.granted(handle, hold.mayFollowStaleReads());
                 }
                 if (!scoped) {
                     mine.opened(hold);
@@ -56,10 +65,12 @@ final class Blocking {
         }
     }
 
-    private static void park(Hold hold, Wait wait) {
+    private static void park(Hold hold, Wait wait, @Nullable BlockingHooks hooks) {
         Deadlocks deadlocks = hold.engine().deadlocks();
+        BlockingHooks.Watcher watcher = null;
         boolean lasting = false;
         try {
+            watcher = hooks == null ? null : hooks.waiting(hold.view());
             long shortUntil = System.nanoTime() + Math.min(SHORT_WAIT, hold.options.timeoutNanos);
             while (hold.isPending()) {
                 long left = lasting ? 0 : shortUntil - System.nanoTime();
@@ -71,17 +82,25 @@ final class Blocking {
                         lasting = true;
                         wait.startTimer();
                     }
+                    if (watcher != null) {
+                        watcher.check();
+                    }
                     if (hold.isPending()) {
-                        LockSupport.park(hold);
+                        LockSupport.parkNanos(hold, watcher == null ? Long.MAX_VALUE : SHORT_WAIT);
                     }
                 }
                 if (Thread.currentThread().isInterrupted()) {
                     hold.abort(Messages.INTERRUPTED, null);
                 }
             }
+        } catch (NamedLockException refusal) {
+            hold.fail(refusal);
         } finally {
             if (lasting) {
                 deadlocks.forget();
+            }
+            if (watcher != null) {
+                watcher.end();
             }
             wait.end();
         }

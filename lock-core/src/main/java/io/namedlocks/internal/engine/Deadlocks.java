@@ -1,11 +1,17 @@
 package io.namedlocks.internal.engine;
 
 import io.namedlocks.DeadlockException;
+import io.namedlocks.spi.ActiveRequest;
 import io.namedlocks.spi.LockNames;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
@@ -48,6 +54,22 @@ public final class Deadlocks {
                         Messages.deadlock(cycle.stream().map(Deadlocks::member).toList()));
             }
         }
+    }
+
+    /** As {@link ActiveRequest#blockers}. */
+    Set<Thread> blockersOf(Hold waiter) {
+        Set<Thread> blockers = new HashSet<>();
+        Deque<Hold> waits = new ArrayDeque<>(List.of(waiter));
+        while (!waits.isEmpty()) {
+            Ticket awaited = waits.remove().awaited();
+            for (Ticket holder : awaited == null ? List.<Ticket>of() : table.holders(awaited.name)) {
+                Thread thread = holder.hold.handle instanceof AsyncScope body ? body.stepThread : holder.hold.thread;
+                if (thread != null && blockers.add(thread)) {
+                    Optional.ofNullable(waiting.get(thread)).ifPresent(waits::add);
+                }
+            }
+        }
+        return blockers;
     }
 
     void forget() {

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** A granted hold, in its user's hands. */
 class Handle implements HeldLock {
     final Hold hold;
+
     private @Nullable CompletableFuture<LockLostException> lost;
 
     Handle(Hold hold) {

@@ -418,6 +418,15 @@ public final class Hold {
         return first == null;
     }
 
+    /** Whether what the caller has read so far may be older than the lock, and that matters. */
+    boolean mayFollowStaleReads() {
+        Sharing shared = sharing;
+        return !options.staleReadsOk
+                && (shared == null
+                        || shared.takers.size() < names.size()
+                        || shared.takers.values().stream().anyMatch(taker -> taker.options.staleReadsOk));
+    }
+
     /** Whether the hold's body has ended well. */
     public boolean succeeded() {
         return handle instanceof Scope scope && scope.succeeded;

@@ -7,6 +7,7 @@ import io.namedlocks.LockStoreException;
 import io.namedlocks.LockTimeoutException;
 import io.namedlocks.LockUnavailableException;
 import io.namedlocks.NamedLockException;
+import io.namedlocks.StaleSnapshotException;
 import io.namedlocks.spi.LockNames;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -30,6 +31,30 @@ public final class Messages {
         return failure != null
                 ? storeFailed(awaited.name, failure)
                 : new LockTimeoutException(start + describe(hold.engine(), awaited.name));
+    }
+
+    static LockTimeoutException timedOutInTransaction(LockTimeoutException timeout) {
+        return new LockTimeoutException(
+                timeout.getMessage() + ". The caller has a transaction open. If the holder waits for a row that"
+                        + " this transaction has locked, only a time-out ends the cycle: take the lock before the transaction begins.");
+    }
+
+    static StaleSnapshotException staleSnapshot(Hold hold, String snapshot) {
+        return new StaleSnapshotException(
+                "Lock " + LockNames.quote(hold.names) + " was refused to " + LockNames.quote(hold.owner())
+                        + ", because the caller's transaction has begun to read from " + snapshot
+                        + ". It would not see what earlier holders"
+                        + " commit, and could overwrite that. Take the lock before the transaction begins, with all its names in one request, or"
+                        + " run the transaction at READ COMMITTED."
+                        + (hold.name().startsWith(LockNames.RESERVED)
+                                ? ""
+                                : " If the lock guards no read of this transaction, set staleReadsOk."));
+    }
+
+    static IllegalStateException unfinished(Hold hold, Object work) {
+        return new IllegalStateException("The body under lock " + LockNames.quote(hold.names)
+                + " returned an unfinished " + work.getClass().getName()
+                + ", whose work goes on without the lock. Use callAsync, or wait for the result in the body.");
     }
 
     static LockTimeoutException branchTimedOut(Hold hold) {

@@ -19,6 +19,7 @@ final class Options {
     long maxHoldNanos = UNLIMITED;
     boolean steal;
     boolean interruptOnLoss = true;
+    boolean staleReadsOk;
 
     int maxWaiters = Integer.MAX_VALUE;
 
@@ -58,6 +59,7 @@ final class Options {
         permitsByName = other.permitsByName;
 
         interruptOnLoss = other.interruptOnLoss;
+        staleReadsOk = other.staleReadsOk;
         signal = other.signal;
         label = other.label;
         owner = other.owner;

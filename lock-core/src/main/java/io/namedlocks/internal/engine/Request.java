@@ -123,6 +123,11 @@ public final class Request implements LockRequest {
     }
 
     @Override
+    public Request staleReadsOk() {
+        return with(copy -> copy.staleReadsOk = true);
+    }
+
+    @Override
     public Request label(String label) {
         return with(copy -> copy.label = Objects.requireNonNull(label, "label"));
     }

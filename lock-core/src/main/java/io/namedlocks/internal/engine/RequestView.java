@@ -3,6 +3,7 @@ package io.namedlocks.internal.engine;
 import io.namedlocks.LockMode;
 import io.namedlocks.spi.ActiveRequest;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A hold as listeners and operators see it. */
@@ -65,5 +66,10 @@ record RequestView(Hold hold) implements ActiveRequest {
     @Override
     public @Nullable Thread thread() {
         return hold.thread;
+    }
+
+    @Override
+    public Set<Thread> blockers() {
+        return hold.engine().deadlocks().blockersOf(hold);
     }
 }

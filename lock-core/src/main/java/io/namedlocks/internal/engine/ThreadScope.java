@@ -24,6 +24,10 @@ final class ThreadScope extends Scope {
         T result;
         try {
             result = body.apply(this);
+            Object unfinished = UnfinishedWork.in(result);
+            if (unfinished != null) {
+                throw Messages.unfinished(hold, unfinished);
+            }
         } catch (Throwable failure) {
             finish(failure);
             throw failure;

@@ -1,5 +1,6 @@
 package io.namedlocks.internal.engine;
 
+import io.namedlocks.StaleSnapshotException;
 import io.namedlocks.spi.LockScope;
 import io.namedlocks.spi.TransactionLocks;
 import io.namedlocks.spi.Transactions;
@@ -23,6 +24,7 @@ public final class Transaction implements TransactionLocks {
     private record Key(Engine engine, String name) {}
 
     private final @Nullable ThreadHolds thread;
+    private final Snapshot snapshot;
 
     /** Each with whether this transaction is its whole work. */
     private final Map<Scope, Boolean> scopes = new LinkedHashMap<>();
@@ -36,17 +38,18 @@ public final class Transaction implements TransactionLocks {
     private final Map<Key, CompletableFuture<Void>> turns = new HashMap<>();
     private boolean over;
 
-    private Transaction(@Nullable ThreadHolds thread) {
+    private Transaction(@Nullable ThreadHolds thread, Snapshot snapshot) {
         this.thread = thread;
+        this.snapshot = snapshot;
     }
 
-    public static Transaction onThisThread(@Nullable String name) {
+    public static Transaction onThisThread(@Nullable String name, Snapshot snapshot) {
         ThreadHolds mine = ThreadHolds.current();
-        return new Transaction(mine).under(mine.innermost, name).under(mine.step, name);
+        return new Transaction(mine, snapshot).under(mine.innermost, name).under(mine.step, name);
     }
 
-    public static Transaction within(@Nullable LockScope body, @Nullable String name) {
-        return new Transaction(null).under((Scope) body, name);
+    public static Transaction within(@Nullable LockScope body, @Nullable String name, Snapshot snapshot) {
+        return new Transaction(null, snapshot).under((Scope) body, name);
     }
 
     private Transaction under(@Nullable Scope innermost, @Nullable String name) {
@@ -56,6 +59,17 @@ public final class Transaction implements TransactionLocks {
             }
         }
         return this;
+    }
+
+    /** The refusal of a hold whose body would read from an older snapshot, or null. */
+    static @Nullable StaleSnapshotException staleFor(Hold hold, Transactions transactions) {
+        for (int i = 0; i < transactions.open().size() && hold.mayFollowStaleReads(); i++) {
+            String snapshot = ((Transaction) transactions.open().get(i)).snapshot.describe();
+            if (snapshot != null) {
+                return Messages.staleSnapshot(hold, snapshot);
+            }
+        }
+        return null;
     }
 
     static void keepFor(Transactions transactions, Hold hold) {

@@ -8,7 +8,6 @@ import io.namedlocks.spring.internal.tx.ReactiveOperatorGuard;
 import io.namedlocks.spring.internal.tx.TransactionRules;
 import org.springframework.aop.config.AopConfigUtils;
 import org.springframework.beans.factory.config.BeanDefinition;
-import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
@@ -16,12 +15,12 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
 import org.springframework.context.annotation.Role;
-import org.springframework.core.env.Environment;
 import org.springframework.core.type.AnnotationMetadata;
 
 /**
  * The advice and the transaction rules. These beans are made before ordinary ones may be, so their methods are static
- * and ask for none. Without AspectJ, an advisor is applied only if it has the infrastructure role.
+ * and ask for none by type: that search would make factory beans, and their data sources, before those can be configured.
+ * Without AspectJ, an advisor is applied only if it has the infrastructure role.
  */
 @Configuration(proxyBeanMethods = false)
 @Import(AdviceConfiguration.AutoProxying.class)
@@ -30,20 +29,20 @@ final class AdviceConfiguration {
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static MethodCatalog namedMethodCatalog(ConfigurableListableBeanFactory beans, Environment environment) {
-        return new MethodCatalog(beans, environment);
+    static MethodCatalog namedLockCatalog() {
+        return new MethodCatalog();
     }
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static LockAdvisor namedLockAdvisor(MethodCatalog catalog, ConfigurableListableBeanFactory beans) {
-        return new LockAdvisor(catalog, beans);
+    static LockAdvisor namedLockAdvisor(MethodCatalog namedLockCatalog) {
+        return new LockAdvisor(namedLockCatalog, namedLockCatalog.beans());
     }
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static SelfInvocationCheck namedLockSelfInvocationCheck(MethodCatalog catalog) {
-        return new SelfInvocationCheck(catalog);
+    static SelfInvocationCheck namedLockSelfInvocationCheck(MethodCatalog namedLockCatalog) {
+        return new SelfInvocationCheck(namedLockCatalog);
     }
 
     @Configuration(proxyBeanMethods = false)
@@ -66,8 +65,8 @@ final class AdviceConfiguration {
 
         @Bean
         @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-        static ReactiveCommitAdvisor namedLockReactiveCommitAdvisor(ConfigurableListableBeanFactory beans) {
-            return new ReactiveCommitAdvisor(beans);
+        static ReactiveCommitAdvisor namedLockReactiveCommitAdvisor(MethodCatalog namedLockCatalog) {
+            return new ReactiveCommitAdvisor(namedLockCatalog.beans());
         }
 
         @Bean

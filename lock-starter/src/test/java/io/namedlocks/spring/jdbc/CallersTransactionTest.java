@@ -66,7 +66,7 @@ class CallersTransactionTest {
             HeldLock taken = app.transactions.execute(status -> {
                 app.sql.update("UPDATE counter SET n = 1");
                 before.close();
-                HeldLock lock = app.locks.request("taken inside").acquire();
+                HeldLock lock = app.locks.request("taken inside").staleReadsOk().acquire();
                 lock.detach();
                 status.setRollbackOnly();
                 return lock;

@@ -5,39 +5,51 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.namedlocks.HeldLock;
 import io.namedlocks.LockLostException;
+import io.namedlocks.StaleSnapshotException;
 import io.namedlocks.spring.NamedLock;
 import io.namedlocks.spring.support.Apps;
 import io.namedlocks.spring.support.Databases;
 import io.namedlocks.spring.support.LockedApp;
 import jakarta.persistence.EntityManagerFactory;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.hibernate.Hibernate;
 import org.hibernate.Session;
 import org.hibernate.SessionFactory;
+import org.hibernate.engine.jdbc.proxy.ClobProxy;
 import org.hibernate.stat.Statistics;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.dao.OptimisticLockingFailureException;
 import org.springframework.data.jpa.repository.JpaRepository;
+import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.jpa.repository.config.EnableJpaRepositories;
 import org.springframework.jdbc.datasource.embedded.EmbeddedDatabase;
 import org.springframework.mock.web.MockHttpServletRequest;
 import org.springframework.orm.jpa.EntityManagerFactoryUtils;
 import org.springframework.orm.jpa.JpaTransactionManager;
 import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
+import org.springframework.orm.jpa.hibernate.SharedSessionCreator;
 import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
 import org.springframework.orm.jpa.support.OpenEntityManagerInViewInterceptor;
 import org.springframework.orm.jpa.vendor.HibernateJpaVendorAdapter;
 import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.TransactionStatus;
 import org.springframework.transaction.annotation.EnableTransactionManagement;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -81,7 +93,12 @@ class JpaTest extends LockedApp {
         Optional<Draft> findFirstByTitle(String title);
     }
 
-    interface Authors extends JpaRepository<Author, Long> {}
+    interface Authors extends JpaRepository<Author, Long> {
+        Author findFirstByOrderById();
+
+        @Query(value = "select * from Author", nativeQuery = true)
+        Author findBySql();
+    }
 
     static class Editor {
         @Autowired
@@ -191,24 +208,179 @@ class JpaTest extends LockedApp {
             Draft seen = load();
             seen.title = "pending";
             seen.lines.add("pending");
-            ((Author) Hibernate.unproxy(seen.author)).name = "renamed";
-            meanwhile(draft -> {
-                draft.edits++;
-                ((Author) Hibernate.unproxy(draft.author)).drafts++;
-            });
-            editor.edit(1, draft -> {
-                draft.edits++;
-                authors.findById(1L)
-                        .map(author -> (Author) Hibernate.unproxy(author))
-                        .orElseThrow()
-                        .drafts++;
-            });
+            meanwhile(draft -> draft.edits++);
+            editor.edit(1, draft -> draft.edits++);
         });
         assertThat(load()).extracting("title", "edits").containsExactly("pending", 2);
         assertThat(storedLines()).containsExactly("pending");
-        assertThat(authors.findById(1L).orElseThrow())
-                .extracting("name", "drafts", "version")
-                .containsExactly("renamed", 2, 2L);
+    }
+
+    static Stream<Named<Consumer<Draft>>> changes() {
+        return Stream.of(
+                Named.of("an attribute", draft -> draft.edits++),
+                Named.of("a collection", draft -> draft.lines.add("line")),
+                Named.of("an embeddable's collection", draft -> draft.review.reviewers.add("ann")));
+    }
+
+    @ParameterizedTest
+    @MethodSource("changes")
+    void aChangeThatWasMadeHereAndThereIsRefused(Consumer<Draft> change) {
+        inView(() -> {
+            change.accept(load());
+            meanwhile(change);
+            assertThatThrownBy(() -> editor.locked(() -> {}))
+                    .isInstanceOf(StaleSnapshotException.class)
+                    .hasMessageContainingAll("draft:1", "Draft.", "staleReadsOk");
+            locks.request("draft:1").staleReadsOk().run(lock -> {});
+        });
+    }
+
+    @Test
+    void whatTheCallersTransactionHasLoadedIsFreshToo() {
+        new TransactionTemplate(manager).executeWithoutResult(status -> {
+            load();
+            meanwhile(draft -> draft.edits++);
+            editor.edit(1, draft -> draft.edits++);
+            editor.edit(1, draft -> draft.edits++);
+            locks.request("another").run(lock -> load().edits++);
+        });
+        assertThat(load().edits).isEqualTo(4);
+    }
+
+    @Test
+    void aReferenceToACollectionStaysGood() {
+        new TransactionTemplate(manager).executeWithoutResult(status -> {
+            Draft seen = load();
+            List<String> lines = seen.lines;
+            assertThat(List.of(lines.size(), seen.readers.size(), seen.styles.size(), seen.review.reviewers.size()))
+                    .containsOnly(0);
+            meanwhile(draft -> {
+                draft.lines.add("theirs");
+                draft.readers.add(authors.save(new Author(2, "second")));
+                draft.styles.put("title", new Draft.Format("mono", 20));
+                draft.review.stars++;
+                draft.review.reviewers.add("theirs");
+            });
+            editor.edit(1, draft -> {
+                assertThat(draft.readers)
+                        .singleElement()
+                        .satisfies(reader -> assertThat(reader.name).isEqualTo("second"));
+                lines.add("ours");
+                draft.styles.put("body", new Draft.Format("serif", 9));
+                draft.review.stars++;
+                draft.review.reviewers.add("ours");
+            });
+        });
+        editor.edit(1, draft -> {
+            assertThat(draft.lines).containsExactlyInAnyOrder("theirs", "ours");
+            assertThat(draft.readers).hasSize(1);
+            assertThat(draft.styles).containsOnlyKeys("title", "body");
+            assertThat(draft.review.stars).isEqualTo(2);
+            assertThat(draft.review.reviewers).containsOnly("theirs", "ours");
+        });
+    }
+
+    @Test
+    void aLargeObjectIsFreshToo() throws SQLException {
+        meanwhile(draft -> draft.notes = ClobProxy.generateProxy("old"));
+        new TransactionTemplate(manager).executeWithoutResult(status -> {
+            load();
+            meanwhile(draft -> draft.notes = ClobProxy.generateProxy("theirs"));
+            editor.edit(1, draft -> draft.edits++);
+        });
+        TransactionStatus reading = manager.getTransaction(null);
+        try {
+            assertThat(load().notes.getSubString(1, 20)).isEqualTo("theirs");
+        } finally {
+            manager.rollback(reading);
+        }
+    }
+
+    private Author author() {
+        return authors.findById(1L).orElseThrow();
+    }
+
+    private void anotherCountsADraft() {
+        meanwhile(draft -> ((Author) Hibernate.unproxy(draft.author)).drafts++);
+    }
+
+    static Stream<Named<Function<Authors, Author>>> reads() {
+        return Stream.of(
+                Named.of("by id", authors -> authors.findById(1L).orElseThrow()),
+                Named.of("by reference", authors -> authors.getReferenceById(1L)),
+                Named.of("by a query", Authors::findFirstByOrderById),
+                Named.of("by SQL", Authors::findBySql),
+                Named.of("among all", authors -> authors.findAll().get(0)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("reads")
+    void anEntityThatLockedCodeReadsAgainHasTheNewVersion(Function<Authors, Author> read) {
+        Runnable work = () -> {
+            Author fresh = read.apply(authors);
+            assertThat(fresh.version).isEqualTo(fresh.drafts).isOdd();
+            fresh.drafts++;
+            authors.save(fresh);
+        };
+        List<Runnable> ways = List.of(
+                () -> editor.locked(work), () -> locks.request("draft:1").run(lock -> work.run()));
+        for (Runnable locked : ways) {
+            Runnable request = () -> {
+                author();
+                anotherCountsADraft();
+                locked.run();
+            };
+            inView(request);
+            new TransactionTemplate(manager).executeWithoutResult(status -> request.run());
+        }
+        assertThat(author().drafts).isEqualTo(8);
+    }
+
+    @ParameterizedTest
+    @MethodSource("reads")
+    void aLockThatDoesNotReadAnEntityLetsNoStaleWritePass(Function<Authors, Author> read) {
+        inView(() -> {
+            Author seen = author();
+            anotherCountsADraft();
+            editor.locked(drafts::findAll);
+            assertThat(seen.version).isZero();
+
+            read.apply(authors).drafts = 100;
+
+            assertThatThrownBy(() -> authors.save(seen)).isInstanceOf(OptimisticLockingFailureException.class);
+        });
+        assertThat(author().drafts).isOne();
+    }
+
+    @ParameterizedTest
+    @MethodSource("reads")
+    void aChangeMadeBeforeTheNewReadKeepsTheOldVersion(Function<Authors, Author> read) {
+        for (boolean beforeTheLock : List.of(true, false)) {
+            inView(() -> {
+                Author seen = author();
+                anotherCountsADraft();
+                seen.name = beforeTheLock ? "renamed" : seen.name;
+                assertThatThrownBy(() -> editor.locked(() -> {
+                            seen.name = "renamed";
+                            read.apply(authors).drafts++;
+                        }))
+                        .isInstanceOf(OptimisticLockingFailureException.class);
+            });
+        }
+        assertThat(author()).extracting("name", "drafts").containsExactly("first", 2);
+    }
+
+    @Test
+    void aSharedStatelessSessionIsLeftAlone() {
+        TransactionTemplate supports = new TransactionTemplate(manager);
+        supports.setPropagationBehavior(TransactionDefinition.PROPAGATION_SUPPORTS);
+        var stateless = SharedSessionCreator.createSharedStatelessSession(factory.unwrap(SessionFactory.class));
+        supports.setReadOnly(true);
+        supports.executeWithoutResult(status -> {
+            stateless.get(Author.class, 1L);
+            assertThat(locks.request("draft:1").call(lock -> stateless.get(Author.class, 1L)).name)
+                    .isEqualTo("first");
+        });
     }
 
     @Test
@@ -229,7 +401,10 @@ class JpaTest extends LockedApp {
                     .unwrap(Session.class)
                     .setReadOnly(seen, true);
             meanwhile(draft -> ((Author) Hibernate.unproxy(draft.author)).name = "theirs");
-            editor.locked(() -> assertThat(seen).extracting("name", "version").containsExactly("theirs", 1L));
+            editor.locked(() -> assertThat(author())
+                    .isSameAs(seen)
+                    .extracting("name", "version")
+                    .containsExactly("theirs", 1L));
         });
     }
 
@@ -287,5 +462,20 @@ class JpaTest extends LockedApp {
         try (HeldLock other = Apps.occupy(locks, "title:untitled")) {
             assertThat(drafts.findFirstByTitle("untitled")).isEmpty();
         }
+    }
+
+    @Test
+    void aReadThatCannotBeSeenGivesFreshValuesAndFailsAWrite() {
+        inView(() -> {
+            author();
+            anotherCountsADraft();
+            assertThatThrownBy(() -> editor.locked(() -> {
+                        Author read = EntityManagerFactoryUtils.getTransactionalEntityManager(factory)
+                                .createQuery("from Author", Author.class)
+                                .getSingleResult();
+                        assertThat(read.drafts++).isOne();
+                    }))
+                    .isInstanceOf(OptimisticLockingFailureException.class);
+        });
     }
 }

@@ -18,6 +18,7 @@ class ManualTest {
     @CsvSource({
         "recipes.md, src/test/java/io/namedlocks/spring/recipes",
         "testing.md, src/test/java/io/namedlocks/spring/test ../lock-core/src/test/java/io/namedlocks/test",
+        "transactions.md, src/test/java/io/namedlocks/spring/jpa",
         "http.md, src/test/java/io/namedlocks/spring/web",
         "permits.md, src/test/java/io/namedlocks/spring/permits",
         "testing.md, src/test/java/io/namedlocks/spring/test ../lock-core/src/test/java/io/namedlocks/test",

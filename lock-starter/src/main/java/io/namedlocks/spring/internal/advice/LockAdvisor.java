@@ -40,6 +40,9 @@ public final class LockAdvisor extends StaticMethodMatcherPointcutAdvisor implem
     public LockAdvisor(MethodCatalog catalog, ConfigurableListableBeanFactory beans) {
         this.catalog = catalog;
         this.beans = beans;
+        if (OptionalLibraries.REACTOR) {
+            ReactiveSteps.install();
+        }
         setOrder(LOWEST_PRECEDENCE - 1);
         setClassFilter(type -> !catalog.declaredBy(type).isEmpty());
         setAdvice((MethodInterceptor) call -> adapterOf(

@@ -91,14 +91,13 @@ final class ReactiveCalls implements MethodInterceptor {
         return granted.flatMapMany(scope -> {
                     Sinks.Empty<Void> lost = Sinks.empty();
                     scope.onInterrupt(lost::tryEmitEmpty);
-                    return work.takeUntilOther(lost.asMono())
+                    return ReactiveSteps.within(scope, work)
+                            .takeUntilOther(lost.asMono())
                             .doOnError(workEnded::completeExceptionally)
                             .onErrorComplete()
                             .doOnComplete(() -> workEnded.complete(true))
-                            .contextWrite(context -> (declared instanceof DeclaredLock
-                                            ? context.put(HeldLock.class, scope)
-                                            : context)
-                                    .put(LockScope.class, scope));
+                            .contextWrite(context ->
+                                    declared instanceof DeclaredLock ? context.put(HeldLock.class, scope) : context);
                 })
                 .concatWith(Mono.fromFuture(callFailure, true).flatMap(Mono::error))
                 .doFinally(signal -> workEnded.cancel(false));

@@ -14,7 +14,9 @@ final class LibraryHints implements RuntimeHintsRegistrar {
             "org.hibernate.Session",
             "org.springframework.boot.jdbc.DataSourceBuilder",
             "org.springframework.data.redis.connection.RedisConnectionFactory",
+            "org.springframework.jdbc.datasource.ConnectionHolder",
             "org.springframework.orm.jpa.EntityManagerHolder",
+            "org.springframework.r2dbc.connection.ConnectionHolder",
             "org.springframework.transaction.PlatformTransactionManager",
             "reactor.core.publisher.Flux");
 

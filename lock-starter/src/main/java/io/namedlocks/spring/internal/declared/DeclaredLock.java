@@ -30,6 +30,7 @@ public record DeclaredLock(
         @Nullable Duration maxHold,
         @Nullable Integer maxWaiters,
         boolean interruptOnLoss,
+        boolean staleReadsOk,
         Returns returns)
         implements GuardedMethod {
 
@@ -49,6 +50,9 @@ public record DeclaredLock(
         }
         if (maxWaiters != null) {
             request = request.maxWaiters(maxWaiters);
+        }
+        if (staleReadsOk) {
+            request = request.staleReadsOk();
         }
         if (timeout != null) {
             request = timeout.equals(FOREVER) ? request.waitForever() : request.timeout(timeout);

@@ -73,6 +73,7 @@ final class LockReader {
                 DeclaredLock.FOREVER.equals(maxHold) ? null : maxHold,
                 agreed(all, "maxWaiters", lock -> values.number("maxWaiters", lock.maxWaiters(), 0)),
                 Boolean.TRUE.equals(agreed(all, "interruptOnLoss", NamedLock::interruptOnLoss)),
+                all.stream().allMatch(NamedLock::staleReadsOk),
                 Returns.of(
                         method,
                         ResolvableType.forMethodReturnType(method, beanType),

@@ -22,10 +22,12 @@ import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.config.SmartInstantiationAwareBeanPostProcessor;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.ApplicationContextAware;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.PriorityOrdered;
 import org.springframework.core.annotation.AnnotationUtils;
 import org.springframework.core.annotation.MergedAnnotation;
-import org.springframework.core.env.Environment;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
@@ -34,20 +36,30 @@ import org.springframework.util.ReflectionUtils;
  * it, and the definitions of lazy and prototype beans at start-up, so that a bad declaration stops the application and not
  * a later call.
  */
+@SuppressWarnings("NullAway.Init") // the context is set before anything else is called
 public final class MethodCatalog
-        implements SmartInstantiationAwareBeanPostProcessor, PriorityOrdered, SmartInitializingSingleton {
-    private final ConfigurableListableBeanFactory beans;
-    private final LockReader locks;
-    private final RoundReader rounds;
+        implements SmartInstantiationAwareBeanPostProcessor,
+                PriorityOrdered,
+                SmartInitializingSingleton,
+                ApplicationContextAware {
+    private ConfigurableListableBeanFactory beans;
+    private LockReader locks;
+    private RoundReader rounds;
     private final Map<Class<?>, Map<Method, List<GuardedMethod>>> byType = new ConcurrentHashMap<>();
 
     /** The beans with declarations that went through initialization, which mocks and ready-made singletons do not. */
     private final Map<String, Class<?>> initialized = new ConcurrentHashMap<>();
 
-    public MethodCatalog(ConfigurableListableBeanFactory beans, Environment environment) {
-        AnnotationValues values = new AnnotationValues(beans, environment);
+    public ConfigurableListableBeanFactory beans() {
+        return beans;
+    }
+
+    @Override
+    public void setApplicationContext(ApplicationContext context) {
+        beans = ((ConfigurableApplicationContext) context).getBeanFactory();
+        AnnotationValues values = new AnnotationValues(beans, context.getEnvironment());
         TemplateParser parser = new TemplateParser(beans);
-        this.beans = beans;
+
         this.locks = new LockReader(values, parser);
         this.rounds = new RoundReader(values, parser);
     }

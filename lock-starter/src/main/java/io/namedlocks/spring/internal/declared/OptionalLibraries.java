@@ -9,6 +9,11 @@ public final class OptionalLibraries {
             has("org.springframework.orm.jpa.EntityManagerHolder") && has("org.hibernate.Session");
     public static final boolean REACTOR = has("reactor.core.publisher.Flux");
 
+    public static final boolean JDBC = has("org.springframework.jdbc.datasource.ConnectionHolder");
+    public static final boolean HIKARI = JDBC && has("com.zaxxer.hikari.HikariDataSource");
+    public static final boolean R2DBC = has("org.springframework.r2dbc.connection.ConnectionHolder");
+    public static final boolean TESTS = has("org.springframework.test.context.transaction.TestTransaction");
+
     private OptionalLibraries() {}
 
     private static boolean has(String className) {

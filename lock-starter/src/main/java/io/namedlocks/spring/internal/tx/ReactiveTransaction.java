@@ -3,10 +3,12 @@ package io.namedlocks.spring.internal.tx;
 import io.namedlocks.spi.LockScope;
 import io.namedlocks.spi.TransactionLocks;
 import io.namedlocks.spi.Transactions;
+import io.namedlocks.spring.internal.declared.OptionalLibraries;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.Ordered;
 import org.springframework.transaction.reactive.TransactionContext;
 import org.springframework.transaction.reactive.TransactionSynchronization;
@@ -22,8 +24,15 @@ public final class ReactiveTransaction extends TrackedTransaction implements Tra
 
     private final Deque<ReactiveTransaction> all;
 
-    private ReactiveTransaction(TransactionLocks locks, Map<Object, Object> resources, Deque<ReactiveTransaction> all) {
-        super(locks, resources);
+    private ReactiveTransaction(
+            @Nullable LockScope body,
+            @Nullable String name,
+            Map<Object, Object> resources,
+            Deque<ReactiveTransaction> all) {
+        super(
+                snapshot -> TransactionLocks.within(body, name, snapshot),
+                OptionalLibraries.R2DBC ? new Snapshots.R2dbc(resources.values()) : null,
+                resources);
         this.all = all;
     }
 
@@ -47,10 +56,7 @@ public final class ReactiveTransaction extends TrackedTransaction implements Tra
                 own.remove(ReactiveTransaction.class);
                 all.forEach(outer -> own.entrySet().removeAll(outer.resources.entrySet()));
                 ReactiveTransaction open = new ReactiveTransaction(
-                        TransactionLocks.within(
-                                pipeline.getOrDefault(LockScope.class, null), manager.getCurrentTransactionName()),
-                        own,
-                        all);
+                        pipeline.getOrDefault(LockScope.class, null), manager.getCurrentTransactionName(), own, all);
                 manager.registerSynchronization(open);
                 all.push(open);
             }

@@ -6,7 +6,9 @@ import java.util.ArrayList;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One physical transaction of Spring's, on a thread or in a pipeline. Savepoints share it.
@@ -27,8 +29,12 @@ abstract class TrackedTransaction {
     /** Whether Spring has suspended its synchronizations, which it also does for another manager's transaction. */
     volatile boolean suspended;
 
-    TrackedTransaction(TransactionLocks locks, Map<Object, Object> resources) {
-        this.locks = locks;
+    /** Takes what makes its locks, and what looks for its snapshot, if that can be done. */
+    TrackedTransaction(
+            Function<TransactionLocks.Snapshot, TransactionLocks> locks,
+            TransactionLocks.@Nullable Snapshot snapshot,
+            Map<Object, Object> resources) {
+        this.locks = locks.apply(() -> snapshot == null || committed ? null : snapshot.describe());
         this.resources = resources;
     }
 

@@ -1,13 +1,14 @@
 package io.namedlocks.spring.internal.tx;
 
+import io.namedlocks.HeldLock;
 import io.namedlocks.NamedLockRegistry;
+import io.namedlocks.spi.ActiveRequest;
 import io.namedlocks.spi.BlockingHooks;
 import io.namedlocks.spi.LockEngine;
 import io.namedlocks.spi.Transactions;
 import io.namedlocks.spring.internal.declared.OptionalLibraries;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -17,9 +18,6 @@ import org.springframework.transaction.TransactionExecutionListener;
 import org.springframework.transaction.TransactionStatus;
 import org.springframework.transaction.support.AbstractPlatformTransactionManager;
 import org.springframework.transaction.support.DefaultTransactionStatus;
-import org.springframework.transaction.support.ResourceTransactionManager;
-import org.springframework.transaction.support.TransactionSynchronizationManager;
-import org.springframework.transaction.support.TransactionSynchronizationUtils;
 
 /** Introduces every registry bean to Spring's transactions, and listens to every transaction manager bean. */
 public final class TransactionRules implements BeanPostProcessor, PriorityOrdered {
@@ -33,6 +31,8 @@ public final class TransactionRules implements BeanPostProcessor, PriorityOrdere
                 listeners.add(new Listener(manager));
                 manager.setTransactionExecutionListeners(listeners);
             }
+        } else if (OptionalLibraries.HIBERNATE) {
+            NewerVersions.watch(bean);
         }
         return bean;
     }
@@ -47,42 +47,41 @@ public final class TransactionRules implements BeanPostProcessor, PriorityOrdere
         return LOWEST_PRECEDENCE;
     }
 
-    private static Runnable refresherOfLoadedEntities() {
-        return OptionalLibraries.HIBERNATE ? HibernateSessions.refresherOfLoadedEntities() : () -> {};
-    }
-
     private static final class Hooks implements BlockingHooks {
+
         @Override
         public Transactions transactions() {
             return ThreadTransaction.all();
         }
 
-        /** What an open transaction has read itself stays as it is: it may have acted on it, or have a snapshot. */
         @Override
-        public void granted() {
-            if (!TransactionSynchronizationManager.isActualTransactionActive()) {
-                refresherOfLoadedEntities().run();
-                return;
-            }
-            ThreadTransaction open = ThreadTransaction.current();
-            if (open != null) {
-                open.refreshOlderReads.run();
+        public @Nullable Watcher waiting(ActiveRequest request) {
+            return OptionalLibraries.JDBC ? ConnectionWatcher.of(request) : null;
+        }
+
+        @Override
+        public void granted(HeldLock lock, boolean newly) {
+            if (OptionalLibraries.HIBERNATE) {
+                HibernateSessions.catchUp(lock, newly);
             }
         }
     }
 
     private record Listener(AbstractPlatformTransactionManager manager) implements TransactionExecutionListener {
         @Override
+        public void beforeBegin(TransactionExecution transaction) {
+            if (OptionalLibraries.HIKARI) {
+                PoolGuard.awaitTurn(manager);
+            }
+        }
+
+        @Override
         public void afterBegin(TransactionExecution transaction, @Nullable Throwable failure) {
+            if (OptionalLibraries.HIKARI) {
+                PoolGuard.endTurn();
+            }
             if (failure == null && ownsSynchronization(transaction)) {
-                Object key = manager instanceof ResourceTransactionManager own ? own.getResourceFactory() : null;
-                Object holder = key == null ? null : TransactionSynchronizationManager.getResource(key);
-                ThreadTransaction.begin(
-                        transaction.getTransactionName(),
-                        key == null || holder == null
-                                ? Map.of()
-                                : Map.of(TransactionSynchronizationUtils.unwrapResourceIfNecessary(key), holder),
-                        refresherOfLoadedEntities());
+                ThreadTransaction.begin(manager, transaction.getTransactionName());
             }
         }
 
