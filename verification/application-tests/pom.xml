@@ -77,6 +77,7 @@
             <named-locks.version>${project.version}</named-locks.version>
             <newest-boot.version>${spring-boot.version}</newest-boot.version>
             <oldest-boot.version>4.0.10</oldest-boot.version>
+            <refused-boot.version>3.5.16</refused-boot.version>
           </systemPropertyVariables>
         </configuration>
       </plugin>

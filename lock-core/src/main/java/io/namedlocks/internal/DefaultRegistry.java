@@ -40,13 +40,14 @@ public final class DefaultRegistry implements NamedLockRegistry, LockEngine {
     private final Admin admin;
     private final AtomicBoolean closing = new AtomicBoolean();
 
-    DefaultRegistry(Engine engine, Records records, DefaultDocumentLocks documents, Duration shutdownGrace) {
+    DefaultRegistry(
+            Engine engine, Records records, Rounds rounds, DefaultDocumentLocks documents, Duration shutdownGrace) {
         this.records = records;
         this.engine = engine;
         this.documents = documents;
         this.shutdownGrace = shutdownGrace;
         this.elections = new Elections(engine, shutdownGrace);
-        this.rounds = new Rounds(engine, records);
+        this.rounds = rounds;
         this.admin = new Admin(engine, rounds, elections);
     }
 

@@ -10,18 +10,21 @@ import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.internal.engine.LocalTable;
 import io.namedlocks.internal.engine.LockTable;
 import io.namedlocks.internal.engine.Records;
+import io.namedlocks.internal.leaders.Rounds;
 import io.namedlocks.internal.memory.LocalRecords;
 import io.namedlocks.internal.time.Scheduler;
 import io.namedlocks.internal.time.SystemScheduler;
 import io.namedlocks.spi.LockNames;
 import io.namedlocks.store.LockStore;
 import java.lang.management.ManagementFactory;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -40,11 +43,12 @@ public final class RegistryBuilder implements NamedLockRegistry.Builder {
     private @Nullable String namespace;
     private @Nullable String nodeName;
     private @Nullable Scheduler scheduler;
+    private UnaryOperator<Clock> timetableClock = UnaryOperator.identity();
     private Duration timeout = Duration.ofSeconds(30);
     private Duration lease = Duration.ofSeconds(15);
     private Duration shutdownGrace = Duration.ofSeconds(10);
     private int maxWaiters = 120_000;
-    private Executor executor = Engine.DEFAULT_EXECUTOR;
+    private @Nullable Executor executor;
 
     @Override
     public RegistryBuilder store(LockStore store) {
@@ -135,6 +139,12 @@ public final class RegistryBuilder implements NamedLockRegistry.Builder {
         return this;
     }
 
+    /** Changes the clocks of cron rounds, for tests. */
+    public RegistryBuilder timetableClock(UnaryOperator<Clock> change) {
+        this.timetableClock = change;
+        return this;
+    }
+
     @Override
     public DefaultRegistry build() {
         Scheduler timer = scheduler != null ? scheduler : new SystemScheduler("named-locks-timer");
@@ -163,7 +173,8 @@ public final class RegistryBuilder implements NamedLockRegistry.Builder {
         DefaultDocumentLocks documents = new DefaultDocumentLocks(
                 engine, records, documentsEnabled, documentDefaults.expiry().orElse(null));
         documentListeners.forEach(documents::addListener);
-        return new DefaultRegistry(engine, records, documents, shutdownGrace);
+        return new DefaultRegistry(
+                engine, records, new Rounds(engine, records, timetableClock), documents, shutdownGrace);
     }
 
     /** {@code pid@host}, with a number for each further registry of this process. */

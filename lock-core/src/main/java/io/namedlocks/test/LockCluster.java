@@ -11,10 +11,14 @@ import io.namedlocks.internal.DefaultRegistry;
 import io.namedlocks.internal.RegistryBuilder;
 import io.namedlocks.internal.engine.Futures;
 import io.namedlocks.internal.engine.Messages;
+import io.namedlocks.internal.engine.Records;
 import io.namedlocks.internal.engine.Ticket;
 import io.namedlocks.internal.memory.MemoryServer;
 import io.namedlocks.spi.LockAdmin;
 import io.namedlocks.spi.LockNames;
+import io.namedlocks.store.Edit;
+import io.namedlocks.store.Entry;
+import io.namedlocks.store.StoreRecord;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -90,6 +94,7 @@ public final class LockCluster implements AutoCloseable {
                 .namespace("test")
                 .nodeName(name)
                 .scheduler(clock.scheduler)
+                .timetableClock(clock::ahead)
                 .build();
     }
 
@@ -168,7 +173,7 @@ public final class LockCluster implements AutoCloseable {
             throw new IllegalArgumentException("The clock can't go back, but the duration is " + duration);
         }
         settle();
-        clock.advance(duration);
+        clock.skip(duration);
     }
 
     /**
@@ -196,12 +201,24 @@ public final class LockCluster implements AutoCloseable {
                 .count();
     }
 
-    /** Ends all outages and releases what {@link #holdElsewhere} took. The nodes, their own locks and the clock stay. */
+    /**
+     * Ends all outages, releases what {@link #holdElsewhere} took, and forgets all rounds and document locks. The nodes, their
+     * own locks and the clock stay.
+     */
     public void reset() {
+        nodes.values().forEach(node -> node.documents().forget());
         disconnected.clear();
         storeUp();
         for (HeldLock lock = heldElsewhere.poll(); lock != null; lock = heldElsewhere.poll()) {
             lock.close();
+        }
+        Records records = elsewhere.records();
+        for (String kind : List.of("d:", "r:")) {
+            for (StoreRecord record :
+                    Futures.await(records.scan(kind, "", Integer.MAX_VALUE)).records()) {
+                List<String> all = record.entries().stream().map(Entry::id).toList();
+                Futures.await(records.edit(new Edit(record.key(), Edit.ANY_VERSION, all, List.of(), List.of())));
+            }
         }
     }
 

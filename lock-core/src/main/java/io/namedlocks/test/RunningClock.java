@@ -3,8 +3,10 @@ package io.namedlocks.test;
 import io.namedlocks.internal.time.Daemons;
 import io.namedlocks.internal.time.ManualScheduler;
 import java.lang.System.Logger.Level;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -20,6 +22,7 @@ final class RunningClock implements AutoCloseable {
     final ManualScheduler scheduler = new ManualScheduler(Instant.now());
     private final ScheduledExecutorService ticker =
             Executors.newSingleThreadScheduledExecutor(Daemons.named("named-locks-test-clock"));
+    private volatile Duration skipped = Duration.ZERO;
     private long tickedAt = System.nanoTime();
 
     /** Starts following real time, and runs {@code eachStep} as it goes. */
@@ -36,6 +39,18 @@ final class RunningClock implements AutoCloseable {
         } catch (RuntimeException e) {
             LOG.log(Level.ERROR, "A timer of the test cluster failed", e);
         }
+    }
+
+    /** Moves ahead of real time. */
+    synchronized void skip(Duration duration) {
+        skipped = skipped.plus(duration);
+        advance(duration);
+    }
+
+    /** Another clock, moved ahead as far as this one has been. */
+    Clock ahead(Clock other) {
+        InstantSource moved = () -> other.instant().plus(skipped);
+        return moved.withZone(other.getZone());
     }
 
     synchronized void advance(Duration duration) {

@@ -181,5 +181,9 @@ abstract class RoundsTopic extends Topic {
         assertThatThrownBy(() -> at("10:00", b()).callIfDue(Topic::never))
                 .isInstanceOf(LockStoreException.class)
                 .hasMessageContaining(NAME, "format");
+        runs(hourly(a(), "readable"));
+        assertThat(admin(b()).rounds("", "", 10))
+                .map(RoundInfo::node)
+                .containsExactly("(unknown format)", nodes.nameOf("a"));
     }
 }

@@ -2,7 +2,6 @@ package io.namedlocks.contract;
 
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.store.LockStore;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
@@ -52,7 +51,7 @@ public final class UnreliableStore extends ForwardingStore {
                 yield meanwhile == null
                         ? call.get()
                         : call.get()
-                                .thenRunAsync(meanwhile, Engine.DEFAULT_EXECUTOR)
+                                .thenRunAsync(meanwhile, task -> new Thread(task).start())
                                 .thenCompose(made -> failedFuture(new IOException("Connection reset")));
             }
             case CUT -> failedFuture(new IOException("Connection refused"));

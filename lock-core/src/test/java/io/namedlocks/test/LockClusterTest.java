@@ -15,7 +15,14 @@ import io.namedlocks.LockStoreException;
 import io.namedlocks.LockTimeoutException;
 import io.namedlocks.LockUnavailableException;
 import io.namedlocks.NamedLockRegistry;
+import io.namedlocks.Round;
+import io.namedlocks.documents.LockUser;
+import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AfterEach;
@@ -174,5 +181,35 @@ class LockClusterTest {
 
     private static Reason reasonOfLoss(HeldLock lock) {
         return lock.lost().toCompletableFuture().join().reason();
+    }
+
+    @Test
+    void aResetForgetsRoundsAndDocumentLocks() {
+        Round hourly = a.round("job").every(Duration.ofHours(1));
+        hourly.runIfDue(lock -> {});
+        a.documents().lock("saved", LockUser.of("alice"));
+        cluster.storeDown();
+        a.documents().lockProvisional("claimed", LockUser.of("alice"));
+
+        cluster.reset();
+
+        assertThat(hourly.runIfDue(lock -> {})).isTrue();
+        assertThat(List.of("saved", "claimed"))
+                .allMatch(id -> a.documents().holders(id).isEmpty());
+    }
+
+    @Test
+    void advancingMakesACronRoundDue() {
+        Round daily = a.round("job")
+                .at(
+                        Clock.fixed(Instant.parse("2030-01-01T12:00:00Z"), ZoneOffset.UTC),
+                        after -> after.truncatedTo(ChronoUnit.DAYS).plus(1, ChronoUnit.DAYS));
+        assertThat(List.of(daily.runIfDue(lock -> {}), daily.runIfDue(lock -> {})))
+                .containsExactly(true, false);
+
+        cluster.advance(Duration.ofHours(13));
+
+        assertThat(List.of(daily.runIfDue(lock -> {}), daily.runIfDue(lock -> {})))
+                .containsExactly(true, false);
     }
 }

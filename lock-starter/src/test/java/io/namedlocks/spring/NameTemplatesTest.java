@@ -5,11 +5,21 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import io.namedlocks.HeldLock;
 import io.namedlocks.spring.support.LockedApp;
+import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.beans.factory.annotation.Autowired;
@@ -23,6 +33,26 @@ public class NameTemplatesTest extends LockedApp {
     public record Order(long id) {}
 
     public record Invoice(String id) {}
+
+    record Key(Object first, long second) {}
+
+    static final class Immutable {
+        private final UUID id = new UUID(1, 2);
+
+        @Override
+        public String toString() {
+            return "id " + id;
+        }
+    }
+
+    static final class Entity {
+        int balance;
+
+        @Override
+        public String toString() {
+            return "account 7 with " + balance;
+        }
+    }
 
     enum Region {
         NORTH {
@@ -133,6 +163,44 @@ public class NameTemplatesTest extends LockedApp {
         refused(() -> named.joined(null), "is null");
         refused(() -> named.joined(new Object()), "no toString()");
         refused(() -> named.two(List.of(1), List.of(2)), "second collection");
+    }
+
+    @Test
+    void namesFromStableValuesAreTheirText() {
+        assertThat(List.of(
+                        (short) 7,
+                        'c',
+                        true,
+                        new UUID(1, 2),
+                        LocalDate.EPOCH,
+                        Instant.EPOCH,
+                        Duration.ZERO,
+                        ZoneOffset.UTC,
+                        Locale.UK,
+                        new Immutable(),
+                        new Order(7),
+                        new Key(null, 1),
+                        new Key(new Key(Optional.of(Region.NORTH), 1), 2),
+                        new Key(List.of("x", LocalDate.EPOCH), 3)))
+                .allSatisfy(value -> assertThat(named.of(value)).containsExactly("a:" + value + ":z"));
+    }
+
+    @Test
+    void aDecimalHasOneNameAtAnyScale() {
+        assertThat(List.of("100", "100.0", "100.00", "1E+2"))
+                .allSatisfy(text -> assertThat(named.of(new BigDecimal(text))).containsExactly("a:100:z"));
+        refused(() -> named.of(new BigDecimal("1E+999999999")), "too many digits");
+    }
+
+    @Test
+    void aValueWhoseTextMayDifferFromAnEqualOnesIsRefusedAlsoInsideAnother() {
+        List<Object> unstable = List.of(
+                Map.of("a", 1, "b", 2), 1.0, 1.0f, new java.sql.Timestamp(0), URI.create("http://HOST"), new Entity());
+        unstable.forEach(value -> refused(() -> named.of(value), "Use its id"));
+        Stream.concat(
+                        unstable.stream(),
+                        Stream.of(new byte[] {1}, Set.of(1, 2), BigDecimal.ONE, new Object(), new Tenants()))
+                .forEach(value -> refused(() -> named.of(new Key(List.of(value), 1)), "a Key that holds"));
     }
 
     @Test

@@ -155,6 +155,10 @@ final class Claims {
         }
     }
 
+    void clear() {
+        claims.clear();
+    }
+
     /** Promotes what it can, and drops the rest, which would be lost unseen. */
     void close() {
         settleAll();

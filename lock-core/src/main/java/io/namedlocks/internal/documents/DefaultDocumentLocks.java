@@ -179,6 +179,12 @@ public final class DefaultDocumentLocks implements DocumentLocks {
         return enabled;
     }
 
+    /** Drops the provisional locks and what this node knows of others, for the test kit. */
+    public void forget() {
+        claims.clear();
+        records.known.clear();
+    }
+
     /** Settles the provisional locks. To be called once the engine has stopped taking requests. */
     public void stopTaking() {
         claims.close();

@@ -45,4 +45,8 @@ final class KnownLocks {
         long now = seen.storeMillis() + TimeUnit.NANOSECONDS.toMillis(clock.nanoTime() - seen.nanos());
         return seen.mark().checkout().hasExpired(now) ? null : seen.mark().checkout();
     }
+
+    synchronized void clear() {
+        sightings.clear();
+    }
 }

@@ -13,11 +13,13 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -26,13 +28,15 @@ import org.jspecify.annotations.Nullable;
 
 /** What all requests of one registry share, and its shutdown. */
 public final class Engine {
-    /** Grows with demand, because a body or a completion that blocks must not hold up another's. */
-    public static final Executor DEFAULT_EXECUTOR = Executors.newCachedThreadPool(Daemons.named("named-locks-async"));
 
     private static final long DRAIN_POLL = TimeUnit.MILLISECONDS.toNanos(5);
 
     final Listeners<LockListener> listeners = new Listeners<>(LockListener.class);
     volatile @Nullable BlockingHooks hooks;
+    /** Grows with demand, because a body or a completion that blocks must not hold up another's. */
+    private final ThreadPoolExecutor ownExecutor = new ThreadPoolExecutor(
+            0, Integer.MAX_VALUE, 1, TimeUnit.MINUTES, new SynchronousQueue<>(), Daemons.named("named-locks-async"));
+
     private final AtomicInteger waiters = new AtomicInteger();
     private final String nodeName;
     private final int maxWaiters;
@@ -48,12 +52,12 @@ public final class Engine {
             Duration timeout,
             int maxWaiters,
             Scheduler scheduler,
-            Executor executor,
+            @Nullable Executor executor,
             LockTable table) {
         this.nodeName = nodeName;
         this.maxWaiters = maxWaiters;
         this.scheduler = scheduler;
-        this.executor = executor;
+        this.executor = Objects.requireNonNullElse(executor, ownExecutor);
         this.table = table;
         this.deadlocks = new Deadlocks(table);
         this.defaults = new Options(this, timeout);
@@ -128,6 +132,7 @@ public final class Engine {
         }
         endEach(hold -> hold.takeAway(LockLostException.Reason.SHUTDOWN));
         table.close();
+        ownExecutor.setKeepAliveTime(50, TimeUnit.MILLISECONDS); // Not a shutdown: completions may still come.
     }
 
     /** Runs user code away from the engine's own threads. A grant must be delivered even if the user's executor is gone. */
@@ -135,7 +140,7 @@ public final class Engine {
         try {
             executor.execute(task);
         } catch (RejectedExecutionException e) {
-            DEFAULT_EXECUTOR.execute(task);
+            ownExecutor.execute(task);
         }
     }
 

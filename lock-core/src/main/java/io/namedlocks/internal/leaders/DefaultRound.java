@@ -54,7 +54,11 @@ record DefaultRound(
     @Override
     public Round at(Clock clock, Function<Instant, @Nullable Instant> next) {
         return new DefaultRound(
-                rounds, name, new Schedule(new Timetable(clock, next), schedule.interval()), lockOptions, label);
+                rounds,
+                name,
+                new Schedule(new Timetable(rounds.timetableClock.apply(clock), next), schedule.interval()),
+                lockOptions,
+                label);
     }
 
     @Override

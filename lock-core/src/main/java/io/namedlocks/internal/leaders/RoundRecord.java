@@ -70,6 +70,15 @@ record RoundRecord(
                 null);
     }
 
+    /** As {@link #of}, for a listing, which one record that can't be read must not spoil. */
+    static RoundRecord shown(StoreRecord stored, long now) {
+        try {
+            return of(stored, now);
+        } catch (LockStoreException unreadable) {
+            return new RoundRecord("", "(unknown format)", 0, 0, 0, 0, 0, 0, 0);
+        }
+    }
+
     static String nameOf(StoreRecord stored) {
         return stored.key().substring(KEY_PREFIX.length());
     }

@@ -12,6 +12,7 @@ import io.namedlocks.spi.PreparedRequest;
 import io.namedlocks.spi.RoundInfo;
 import io.namedlocks.spi.RoundListener;
 import io.namedlocks.store.ReadReply;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class Rounds {
     final Engine engine;
     final Records records;
+    final UnaryOperator<Clock> timetableClock;
     final Listeners<RoundListener> listeners = new Listeners<>(RoundListener.class);
 
     /** The slots that this node has claimed, with the time of its last call, for as long as they can decide one. */
@@ -31,7 +33,8 @@ public final class Rounds {
 
     record Slot(String name, long time) {}
 
-    public Rounds(Engine engine, Records records) {
+    public Rounds(Engine engine, Records records, UnaryOperator<Clock> timetableClock) {
+        this.timetableClock = timetableClock;
         this.engine = engine;
         this.records = records;
     }
@@ -66,7 +69,7 @@ public final class Rounds {
                         (cursor, wanted) -> {
                             ReadReply reply = Futures.await(records.scan(kind + prefix, cursor, wanted));
                             return reply.records().stream()
-                                    .map(stored -> new Found(stored.key(), RoundRecord.of(stored, reply.now())))
+                                    .map(stored -> new Found(stored.key(), RoundRecord.shown(stored, reply.now())))
                                     .toList();
                         },
                         Found::key,

@@ -43,7 +43,7 @@ class IntervalTest {
 
     private Round node(Interval interval) {
         return new DefaultRound(
-                new Rounds(registry.engine(), registry.records()),
+                new Rounds(registry.engine(), registry.records(), same -> same),
                 "job",
                 new Schedule(null, interval),
                 request -> request,

@@ -1,9 +1,11 @@
 package io.namedlocks.spring.autoconfigure;
 
 import io.namedlocks.NamedLockRegistry;
+import io.namedlocks.spring.NamedLockRegistryCustomizer;
 import io.namedlocks.spring.NamedLocksProperties;
 import io.namedlocks.spring.test.AutoConfigureNamedLocks;
 import io.namedlocks.test.LockCluster;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.context.ApplicationListener;
 import org.springframework.context.annotation.Bean;
@@ -21,8 +23,12 @@ final class LockClusterAutoConfiguration {
     /** Primary, so that it also stands in for a registry bean of the application's own. */
     @Bean
     @Primary
-    NamedLockRegistry namedLockTestRegistry(LockCluster cluster, NamedLocksProperties properties) {
-        return cluster.node(AutoConfigureNamedLocks.NODE, builder -> RegistryFactory.configure(builder, properties));
+    NamedLockRegistry namedLockTestRegistry(
+            LockCluster cluster,
+            NamedLocksProperties properties,
+            ObjectProvider<NamedLockRegistryCustomizer> customizers) {
+        return cluster.node(
+                AutoConfigureNamedLocks.NODE, builder -> RegistryFactory.configure(builder, properties, customizers));
     }
 
     @Bean

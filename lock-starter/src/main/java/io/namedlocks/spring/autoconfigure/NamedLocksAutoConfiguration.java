@@ -1,10 +1,13 @@
 package io.namedlocks.spring.autoconfigure;
 
+import io.namedlocks.Leadership;
 import io.namedlocks.NamedLockRegistry;
+import io.namedlocks.spring.NamedLockRegistryCustomizer;
 import io.namedlocks.spring.NamedLocksProperties;
 import io.namedlocks.store.LockStore;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.boot.LazyInitializationExcludeFilter;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.aop.AopAutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
@@ -15,7 +18,6 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Lazy;
-import org.springframework.core.env.Environment;
 
 /** Provides a {@link NamedLockRegistry} unless the application has its own, and makes the annotations work with it. */
 @AutoConfiguration(
@@ -25,6 +27,12 @@ import org.springframework.core.env.Environment;
 @Import({AdviceConfiguration.class, MetersConfiguration.class})
 public final class NamedLocksAutoConfiguration {
     NamedLocksAutoConfiguration() {}
+
+    /** A candidate stands when its bean is made, and nothing else may ever ask for that bean. */
+    @Bean
+    static LazyInitializationExcludeFilter eagerLeaderships() {
+        return LazyInitializationExcludeFilter.forBeanTypes(Leadership.class);
+    }
 
     @Bean
     LeaderEvents leaderEvents(ObjectProvider<RegistryLifecycle> closers, ConfigurableApplicationContext context) {
@@ -43,8 +51,16 @@ public final class NamedLocksAutoConfiguration {
         @Bean
         @Lazy(false)
         NamedLockRegistry namedLockRegistry(
-                NamedLocksProperties properties, ObjectProvider<LockStore> stores, Environment environment) {
-            return RegistryFactory.create(properties, stores, environment);
+                NamedLocksProperties properties,
+                ObjectProvider<LockStore> stores,
+                ObjectProvider<NamedLockRegistryCustomizer> customizers) {
+            return RegistryFactory.create(properties, stores, customizers);
+        }
+
+        @Bean
+        @Lazy(false)
+        DefaultStoreCheck namedLockDefaultStoreCheck(NamedLocksProperties properties, ApplicationContext context) {
+            return new DefaultStoreCheck(properties, context);
         }
 
         @Bean

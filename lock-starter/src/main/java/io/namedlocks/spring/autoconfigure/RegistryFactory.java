@@ -2,6 +2,7 @@ package io.namedlocks.spring.autoconfigure;
 
 import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.spi.LockNames;
+import io.namedlocks.spring.NamedLockRegistryCustomizer;
 import io.namedlocks.spring.NamedLocksProperties;
 import io.namedlocks.spring.NamedLocksProperties.Store;
 import io.namedlocks.store.LockStore;
@@ -16,8 +17,6 @@ import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.AotDetector;
 import org.springframework.beans.factory.ObjectProvider;
-import org.springframework.boot.cloud.CloudPlatform;
-import org.springframework.core.env.Environment;
 import org.springframework.util.ObjectUtils;
 import org.springframework.util.StringUtils;
 
@@ -28,15 +27,16 @@ final class RegistryFactory {
     private RegistryFactory() {}
 
     static NamedLockRegistry create(
-            NamedLocksProperties properties, ObjectProvider<LockStore> stores, Environment environment) {
+            NamedLocksProperties properties,
+            ObjectProvider<LockStore> stores,
+            ObjectProvider<NamedLockRegistryCustomizer> customizers) {
         NamedLockRegistry.Builder builder = NamedLockRegistry.builder();
-        configure(builder, properties);
-
+        configure(builder, properties, customizers);
         Store chosen = properties.store();
         LockStore store = chosen == Store.MEMORY ? null : stores.getIfAvailable();
         requireBuiltFor(chosen, store);
         if (store == null) {
-            requireMemoryIsMeant(chosen, environment);
+            requireMemoryIsMeant(chosen);
             LOG.info("Named locks use the memory store, which covers this JVM only."
                     + " To lock across processes, set named-locks.store to redis or jdbc.");
             return builder.build();
@@ -54,7 +54,10 @@ final class RegistryFactory {
     }
 
     /** Applies all settings but the store. */
-    static void configure(NamedLockRegistry.Builder builder, NamedLocksProperties properties) {
+    static void configure(
+            NamedLockRegistry.Builder builder,
+            NamedLocksProperties properties,
+            ObjectProvider<NamedLockRegistryCustomizer> customizers) {
         set("timeout", properties.timeout(), builder::timeout);
         set("lease", properties.lease(), builder::lease);
         set("node-name", properties.nodeName(), builder::nodeName);
@@ -63,6 +66,7 @@ final class RegistryFactory {
         set("max-waiters", properties.maxWaiters(), builder::maxWaiters);
         set("documents.expires-after", properties.documents().expiresAfter(), builder::documentExpiry);
         builder.documentsEnabled(properties.documents().enabled());
+        customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
     }
 
     /** Spring AOT settles the store's beans at build time, whatever the property says later. */
@@ -80,23 +84,13 @@ final class RegistryFactory {
         }
     }
 
-    private static void requireMemoryIsMeant(@Nullable Store chosen, Environment environment) {
-        if (chosen == Store.MEMORY) {
-            return;
-        }
-        if (chosen != null) {
+    private static void requireMemoryIsMeant(@Nullable Store chosen) {
+        if (chosen != null && chosen != Store.MEMORY) {
             throw new StoreSetupException(
                     "named-locks.store is " + nameOf(chosen) + ", but the application has nothing to connect with.",
                     chosen == Store.REDIS
                             ? "Add spring-boot-starter-data-redis, and set spring.data.redis.* to the server."
                             : "Add spring-boot-starter-jdbc and a driver, and set spring.datasource.* to the database.");
-        }
-        CloudPlatform platform = CloudPlatform.getActive(environment);
-        if (platform != null && platform != CloudPlatform.NONE) {
-            throw new StoreSetupException(
-                    "named-locks.store is not set, and the application runs on " + platform + ", where it is likely to"
-                            + " have several instances. The default store would lock within each JVM only.",
-                    "Set named-locks.store to redis or jdbc, or to memory if one JVM is all that the locks must cover.");
         }
     }
 

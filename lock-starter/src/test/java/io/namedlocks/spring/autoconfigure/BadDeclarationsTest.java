@@ -10,6 +10,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -21,11 +22,14 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.boot.ApplicationRunner;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.Ordered;
+import org.springframework.core.env.Environment;
 import org.springframework.http.ResponseEntity;
 import org.springframework.transaction.annotation.EnableTransactionManagement;
 import org.springframework.transaction.annotation.Transactional;
@@ -238,8 +242,48 @@ class BadDeclarationsTest {
         }
     }
 
+    static class FactoryMethod {
+        @Bean
+        @NamedLock("seed")
+        ApplicationRunner work() {
+            return arguments -> {};
+        }
+    }
+
+    static class Setter {
+        @Autowired
+        @NamedLock("seed")
+        void work(Environment environment) {}
+    }
+
+    static class CacheKey {
+        @NamedLock("'draft:' + #root.args[0]")
+        void work(long id) {}
+    }
+
+    static class MistypedCacheKey {
+        @NamedLock("draft:#command.id")
+        void work(long id) {}
+    }
+
+    static class CacheKeyFromABean {
+        @NamedLock("@tenants.current()")
+        void work() {}
+    }
+
+    static class UnstableType {
+        @NamedLock("search:#{#filter}")
+        void work(Map<String, String> filter) {}
+    }
+
     static Stream<Arguments> mistakes() {
         return Stream.of(
+                arguments(FactoryMethod.class, "a @Bean method", "NamedLockRegistry"),
+                arguments(Setter.class, "lifecycle callback", "NamedLockRegistry"),
+                arguments(CacheKey.class, "plain text", "#{#root}"),
+                arguments(MistypedCacheKey.class, "plain text", "#{'#general'}"),
+                arguments(CacheKeyFromABean.class, "plain text", "#{@tenants.current()}"),
+                arguments(UnstableType.class, "a Map, whose text depends on its order", "draft:#{#id}"),
                 arguments(Unparsable.class, "is not valid", "draft:#{#id}"),
                 arguments(Unclosed.class, "is not valid", "draft:#{#id}"),
                 arguments(UnknownParameter.class, "#idd, which is not a parameter", "Use one of #id"),

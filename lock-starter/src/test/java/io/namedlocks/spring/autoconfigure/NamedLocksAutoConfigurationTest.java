@@ -124,7 +124,7 @@ class NamedLocksAutoConfigurationTest {
     @Test
     void asksForAChoiceOfStoreOnACloudPlatform() {
         ApplicationContextRunner cloud = app.withPropertyValues("spring.main.cloud-platform=kubernetes");
-        Analyses.assertFails(cloud, "redis or jdbc, or to memory", "KUBERNETES");
+        Analyses.assertFails(cloud, "named-locks.store=memory", "KUBERNETES");
         cloud.withPropertyValues("named-locks.store=memory")
                 .run(context -> assertThat(context).hasNotFailed());
     }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.namedlocks.documents.DocumentLocks;
 import io.namedlocks.documents.LockUser;
-import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.spi.LockAdmin;
 import io.namedlocks.spring.support.Apps;
 import io.namedlocks.spring.support.LockedApp;
@@ -68,7 +67,7 @@ class DocumentTransactionTest extends LockedApp {
                         docs.unlock(id, BOB.withBreakRights());
                         return saves();
                     },
-                    Engine.DEFAULT_EXECUTOR);
+                    task -> new Thread(task).start());
             Apps.eventually(() -> !locks.spi()
                     .admin()
                     .queues(LockAdmin.Kind.DOCUMENT, id, "", 1)

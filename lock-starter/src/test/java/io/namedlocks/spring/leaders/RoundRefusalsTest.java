@@ -36,8 +36,7 @@ class RoundRefusalsTest {
     }
 
     static class MissingProperty {
-        @Scheduled(fixedRateString = "${absent}")
-        @LeaderRound(name = "job")
+        @LeaderRound(name = "job", period = "${absent}")
         public void job() {}
     }
 

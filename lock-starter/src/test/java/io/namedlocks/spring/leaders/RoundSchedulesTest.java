@@ -118,8 +118,7 @@ class RoundSchedulesTest {
             value = {
                 "0 0 9 * * MON-FRI    | America/New_York    | 2030-03-06",
                 "0 30 2 * * *         | Europe/Berlin       | 2030-03-28",
-                "0 30 2 * * *         | Europe/Berlin       | 2030-10-24",
-                "0 */20 1-3 * * SUN   | Europe/Berlin       | 2030-10-26",
+                "0 */20 * * * SUN     | Europe/Berlin       | 2030-10-26",
                 "0 */20 1-3 * * SUN   | Europe/Berlin       | 2030-03-30",
                 "0 15 2 * * *         | Australia/Lord_Howe | 2030-10-03",
                 "0 0 0 * * *          | America/Santiago    | 2030-09-04",
@@ -202,5 +201,29 @@ class RoundSchedulesTest {
             assertThat(minutesRun(job)).hasSize(20);
             assertThat(meters.find("named.lock.round.period").gauges()).isEmpty();
         });
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "0 30 2 * * * | 1",
+                "0 0,30 1-3 * * * | 2",
+                "0 30 * * * * | 2",
+                "0 0/30 */2 * * * | 4",
+                "@hourly | 2"
+            })
+    void onlyACronWithoutFixedHoursRunsAgainInTheHourThatIsRepeated(String cron, int rounds) {
+        Instant twoInTheMorning = Instant.parse("2030-10-27T00:00:00Z");
+        with(OneCron.class, List.of("cron=" + cron, "zone=Europe/Berlin"), job -> {
+            runsAt(job, twoInTheMorning.minusSeconds(600));
+            assertThat(LongStream.range(0, 4).filter(half -> runsAt(job, twoInTheMorning.plusSeconds(1800 * half))))
+                    .hasSize(rounds);
+        });
+    }
+
+    @Test
+    void anUnsetCronStartsWhereSchedulingIsOff() {
+        with(OneCron.class, List.of(), job -> assertThat(job.run()).isPresent());
     }
 }

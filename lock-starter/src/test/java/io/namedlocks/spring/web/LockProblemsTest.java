@@ -163,7 +163,10 @@ class LockProblemsTest {
         "future, 503, lock-timeout",
         "mono, 503, lock-timeout",
         "events, 503, lock-timeout",
-        "skip, 409, lock-unavailable"
+        "skip, 409, lock-unavailable",
+        "void, 409, lock-unavailable",
+        "void-future, 409, lock-unavailable",
+        "void-mono, 409, lock-unavailable"
     })
     void aLockThatAnotherNodeHoldsIsAProblem(String path, int status, String code) throws Exception {
         try (NamedLockRegistry other = NamedLockRegistry.builder()

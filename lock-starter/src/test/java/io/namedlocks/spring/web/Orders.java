@@ -4,8 +4,10 @@ import io.namedlocks.spring.NamedLock;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicReference;
+import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -25,6 +27,23 @@ class Orders {
     @NamedLock(name = "order:#{#id}", ifAvailable = true)
     String skip(@PathVariable long id) {
         return "paid";
+    }
+
+    @GetMapping("/void/{id}")
+    @ResponseStatus(HttpStatus.CREATED)
+    @NamedLock(name = "order:#{#id}", ifAvailable = true)
+    void create(@PathVariable long id) {}
+
+    @GetMapping("/void-future/{id}")
+    @NamedLock(name = "order:#{#id}", ifAvailable = true)
+    CompletableFuture<Void> createLater(@PathVariable long id) {
+        return CompletableFuture.completedFuture(null);
+    }
+
+    @GetMapping("/void-mono/{id}")
+    @NamedLock(name = "order:#{#id}", ifAvailable = true)
+    Mono<Void> createReactively(@PathVariable long id) {
+        return Mono.empty();
     }
 
     @GetMapping("/future/{id}")

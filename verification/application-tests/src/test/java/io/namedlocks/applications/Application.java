@@ -24,7 +24,8 @@ enum Application {
     WITH_ACTUATOR_AND_SECURITY(Kind.PROBE, ACTUATOR, SECURITY),
     WITH_REACTOR_AND_ASPECTJ(Kind.PROBE, REACTOR, ASPECTJ),
     BARE_ON_OLDEST_BOOT(Kind.OLDEST_BOOT),
-    FULL_ON_OLDEST_BOOT(Kind.OLDEST_BOOT, Library.values()),
+    SHOP_ON_BOOT_3(Kind.README),
+FULL_ON_OLDEST_BOOT(Kind.OLDEST_BOOT, Library.values()),
     AOT_WITH_REDIS(Kind.AOT, REDIS, REACTOR, TRANSACTIONS, ACTUATOR),
     AOT_WITH_JDBC(Kind.AOT, JDBC, TRANSACTIONS);
 
@@ -46,6 +47,7 @@ enum Application {
     }
 
     String bootVersion() {
+if (this == SHOP_ON_BOOT_3) { return System.getProperty("refused-boot.version"); }
         return System.getProperty(kind == Kind.OLDEST_BOOT ? "oldest-boot.version" : "newest-boot.version");
     }
 

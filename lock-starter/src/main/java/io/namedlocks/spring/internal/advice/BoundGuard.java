@@ -17,6 +17,9 @@ import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.ProxyMethodInvocation;
 import org.springframework.aop.interceptor.ExposeInvocationInterceptor;
+import org.springframework.core.annotation.MergedAnnotations;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.web.context.request.RequestContextHolder;
 
 /** A declared lock or round with its options resolved, which makes the guard of each call. */
 final class BoundGuard {
@@ -28,12 +31,19 @@ final class BoundGuard {
 
     private final PreparedRequest prepared;
     private final NameTemplate[] templates;
+    private final boolean handlesRequests;
+    private final boolean scheduled;
 
     BoundGuard(GuardedMethod declared, PreparedRequest prepared, boolean suspendsCaller) {
         this.declared = declared;
         this.prepared = prepared;
         this.suspendsCaller = suspendsCaller;
         this.templates = declared.templates().toArray(NameTemplate[]::new);
+        MergedAnnotations annotations =
+                MergedAnnotations.from(declared.method(), MergedAnnotations.SearchStrategy.TYPE_HIERARCHY);
+        this.handlesRequests = declared.resultType() != Attempt.class
+                && annotations.isPresent("org.springframework.web.bind.annotation.Mapping");
+        this.scheduled = annotations.isPresent(Scheduled.class);
     }
 
     /** The call's guard, or null if it is a lock without names. */
@@ -70,10 +80,19 @@ final class BoundGuard {
     Object resultOf(Attempt<@Nullable Object> attempt, Guard guard) {
         if (!attempt.skipped()) {
             return attempt.value();
-        } else if (Skips.fit(declared.resultType())) {
+        } else if (Skips.fit(declared.resultType()) && !failsWhenSkipped()) {
             return Skips.resultOf(declared.resultType());
         }
-        throw new LockUnavailableException(declared.owner() + " was skipped, because " + guard.skipReason());
+        throw skipped(guard);
+    }
+
+    /** An empty result would tell an HTTP client that the work was done. A timer's tick of the same method must not fail. */
+    boolean failsWhenSkipped() {
+        return handlesRequests && (!scheduled || RequestContextHolder.getRequestAttributes() != null);
+    }
+
+    LockUnavailableException skipped(Guard guard) {
+        return new LockUnavailableException(declared.owner() + " was skipped, because " + guard.skipReason());
     }
 
     /**

@@ -13,9 +13,11 @@ import io.namedlocks.spring.internal.declared.TransactionalMethods;
 import io.namedlocks.spring.internal.tx.TransactionRules;
 import java.lang.reflect.Method;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.springframework.aop.support.StaticMethodMatcherPointcutAdvisor;
@@ -101,10 +103,14 @@ public final class LockAdvisor extends StaticMethodMatcherPointcutAdvisor implem
     @Override
     public void afterSingletonsInstantiated() {
         Map<String, String> rounds = new HashMap<>();
+        Set<Class<?>> seen = new HashSet<>();
         catalog.forEach((bean, declared) -> {
             var unused = bind(declared); // Refuses a bad schedule or registry now.
             if (catalog.wasInitialized(bean) && beans.containsSingleton(bean)) {
                 ProxyCheck.verify(bean, beans.getBean(bean), declared, catalog.isTransactional(declared));
+                if (seen.add(declared.beanType())) {
+                    ProxyCheck.warnOfFinalMethods(beans.getBean(bean));
+                }
             }
             String other = declared instanceof DeclaredRound
                     ? rounds.put(declared.label(), declared.owner() + " of bean " + LockNames.quote(bean))

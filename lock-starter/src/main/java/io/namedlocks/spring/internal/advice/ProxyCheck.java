@@ -1,17 +1,22 @@
 package io.namedlocks.spring.internal.advice;
 
 import io.namedlocks.spi.LockNames;
+import io.namedlocks.spring.NamedLock;
 import io.namedlocks.spring.internal.declared.GuardedMethod;
 import io.namedlocks.spring.internal.declared.Returns;
 import io.namedlocks.spring.internal.declared.TransactionalMethods;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.commons.logging.LogFactory;
 import org.springframework.aop.Advisor;
 import org.springframework.aop.framework.Advised;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.aop.target.SingletonTargetSource;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
 
 /** Makes sure that a finished bean's calls do reach the lock. */
 final class ProxyCheck {
@@ -58,5 +63,27 @@ final class ProxyCheck {
                 .flatMap(type -> Arrays.stream(type.getMethods()))
                 .anyMatch(method ->
                         AopUtils.getMostSpecificMethod(method, lock.beanType()).equals(lock.method()));
+    }
+
+    /** A class proxy has none of its bean's state, and can't pass on the call of a final method. */
+    static void warnOfFinalMethods(Object bean) {
+        if (!AopUtils.isCglibProxy(bean)) {
+            return;
+        }
+        List<String> methods = Arrays.stream(ReflectionUtils.getUniqueDeclaredMethods(
+                        ClassUtils.getUserClass(bean), ReflectionUtils.USER_DECLARED_METHODS))
+                .filter(method -> (method.getModifiers() & (Modifier.FINAL | Modifier.STATIC | Modifier.PRIVATE))
+                        == Modifier.FINAL)
+                .map(ClassUtils::getQualifiedMethodName)
+                .distinct()
+                .sorted()
+                .toList();
+        if (!methods.isEmpty()) {
+            LogFactory.getLog(NamedLock.class)
+                    .warn(ClassUtils.getUserClass(bean).getName()
+                            + " has a proxy for its locks, on which these final methods"
+                            + " find every field null when another bean calls them: " + String.join(", ", methods)
+                            + ". Take final off them (in Kotlin: make them open).");
+        }
     }
 }

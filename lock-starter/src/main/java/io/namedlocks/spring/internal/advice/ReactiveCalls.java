@@ -6,7 +6,6 @@ import io.namedlocks.spi.Guard;
 import io.namedlocks.spi.LockScope;
 import io.namedlocks.spi.Transactions;
 import io.namedlocks.spring.internal.declared.DeclaredLock;
-import io.namedlocks.spring.internal.declared.GuardedMethod;
 import io.namedlocks.spring.internal.declared.OptionalLibraries;
 import io.namedlocks.spring.internal.declared.Returns;
 import io.namedlocks.spring.internal.tx.ReactiveTransaction;
@@ -61,7 +60,7 @@ final class ReactiveCalls implements MethodInterceptor {
                     work,
                     guard,
                     new Guard.Caller(context.getOrDefault(LockScope.class, null), transactions, true),
-                    bound.declared);
+                    bound);
         });
     }
 
@@ -74,7 +73,8 @@ final class ReactiveCalls implements MethodInterceptor {
     }
 
     /** Makes one subscription an async body. The subscriber hears of its end from the guard, after the release. */
-    private static Flux<Object> around(Flux<Object> work, Guard guard, Guard.Caller caller, GuardedMethod declared) {
+    private static Flux<Object> around(Flux<Object> work, Guard guard, Guard.Caller caller, BoundGuard bound) {
+        boolean skipFails = bound.failsWhenSkipped();
         CompletableFuture<Boolean> workEnded = new CompletableFuture<>();
         CompletableFuture<@Nullable Throwable> callFailure = new CompletableFuture<>();
         Mono<LockScope> granted = Mono.create(sink -> {
@@ -84,7 +84,8 @@ final class ReactiveCalls implements MethodInterceptor {
             });
             var unusedWithdrawal = workEnded.exceptionally(failure -> workEnded.isCancelled() && call.cancel(false));
             var unusedEnd = call.whenComplete((attempt, failure) -> {
-                callFailure.complete(failure);
+                callFailure.complete(
+                        failure == null && attempt.skipped() && skipFails ? bound.skipped(guard) : failure);
                 sink.success();
             });
         });
@@ -96,8 +97,9 @@ final class ReactiveCalls implements MethodInterceptor {
                             .doOnError(workEnded::completeExceptionally)
                             .onErrorComplete()
                             .doOnComplete(() -> workEnded.complete(true))
-                            .contextWrite(context ->
-                                    declared instanceof DeclaredLock ? context.put(HeldLock.class, scope) : context);
+                            .contextWrite(context -> bound.declared instanceof DeclaredLock
+                                    ? context.put(HeldLock.class, scope)
+                                    : context);
                 })
                 .concatWith(Mono.fromFuture(callFailure, true).flatMap(Mono::error))
                 .doFinally(signal -> workEnded.cancel(false));

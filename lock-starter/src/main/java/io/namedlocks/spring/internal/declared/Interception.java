@@ -9,15 +9,22 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.InitializingBean;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.context.annotation.Bean;
+import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.core.annotation.MergedAnnotations;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.util.ClassUtils;
 
 /** Refuses the methods whose calls never pass through a proxy. */
 public final class Interception {
-    private static final List<String> LIFECYCLE_ANNOTATIONS =
-            List.of("jakarta.annotation.PostConstruct", "jakarta.annotation.PreDestroy");
+    private static final List<String> LIFECYCLE_ANNOTATIONS = List.of(
+            "jakarta.annotation.PostConstruct",
+            "jakarta.annotation.PreDestroy",
+            "jakarta.annotation.Resource",
+            "jakarta.inject.Inject",
+            Autowired.class.getName());
 
     /** The listener annotations of JMS, Kafka and RabbitMQ all carry it. */
     private static final String MESSAGE_MAPPING = "org.springframework.messaging.handler.annotation.MessageMapping";
@@ -27,6 +34,11 @@ public final class Interception {
     public static void checkPossible(Method method, Class<?> beanType, boolean onType) {
         if (Proxy.isProxyClass(beanType)) {
             return;
+        }
+        if (AnnotatedElementUtils.hasAnnotation(method, Bean.class)) {
+            throw new StoreSetupException(
+                    "it is a @Bean method, so the annotation would cover the making of the bean and none of the bean's work.",
+                    "Annotate a method of the bean's class, or take the lock with the NamedLockRegistry in the runner or lambda.");
         }
         int modifiers = method.getModifiers();
         int obstacle = modifiers & (Modifier.PRIVATE | Modifier.STATIC | Modifier.FINAL);

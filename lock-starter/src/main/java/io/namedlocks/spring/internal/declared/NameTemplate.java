@@ -4,10 +4,8 @@ import io.namedlocks.LockMode;
 import io.namedlocks.spi.LockNames;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.expression.EvaluationException;
 
@@ -106,44 +104,11 @@ public final class NameTemplate {
     }
 
     private String textOf(Part part, @Nullable Object value) {
-        if (value instanceof String string) {
-            return string;
-        } else if (value instanceof Long || value instanceof Integer) {
-            return value.toString();
-        } else if (value == null) {
-            throw refuse(part, "is null or has a null element");
-        } else if (value instanceof Enum<?> constant) {
-            return constant.name();
-        } else if (value instanceof Optional<?> optional) {
-            return textOf(part, optional.orElseThrow(() -> refuse(part, "is an empty Optional")));
-        } else if (value.getClass().isArray() || value instanceof Collection) {
-            throw refuse(
-                    part,
-                    "is or contains a " + value.getClass().getSimpleName()
-                            + ", which has no text of its own. Use a flat collection for several names, or encode it as a string");
+        try {
+            return NameText.of(value);
+        } catch (IllegalArgumentException refusal) {
+            throw refuse(part, String.valueOf(refusal.getMessage()));
         }
-        String shown = value.toString();
-        if (shown == null || isIdentity(value, shown)) {
-            throw refuse(
-                    part,
-                    "is a " + value.getClass().getName()
-                            + ", which has no toString() of its own, so equal values would not share a lock. Use its id");
-        }
-        return shown;
-    }
-
-    /** Goes by the text, because the proxy of an entity has a {@code toString} that only passes on {@code Object}'s. */
-    private static boolean isIdentity(Object value, String shown) {
-        int at = shown.lastIndexOf('@');
-        if (at < 0 || !shown.chars().skip(at + 1L).allMatch(HexFormat::isHexDigit)) {
-            return false;
-        }
-        for (Class<?> type = value.getClass(); type != null; type = type.getSuperclass()) {
-            if (type.getName().length() == at && shown.startsWith(type.getName())) {
-                return true;
-            }
-        }
-        return false;
     }
 
     private IllegalArgumentException refuse(Part part, String why) {

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.annotation.BeanFactoryAnnotationUtils;
@@ -23,19 +24,27 @@ import org.springframework.format.annotation.DurationFormat;
 import org.springframework.format.datetime.standard.DurationFormatterUtils;
 import org.springframework.scheduling.TaskScheduler;
 import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.scheduling.config.TaskManagementConfigUtils;
 import org.springframework.scheduling.config.TaskSchedulerRouter;
 import org.springframework.scheduling.support.CronExpression;
+import org.springframework.util.PlaceholderResolutionException;
 import org.springframework.util.StringUtils;
 
 /** Finds when a round is due, by reading its {@link Scheduled} annotations as Spring's own scheduling does. */
 final class ScheduleReader {
+    private static final Pattern EVERY_HOUR = Pattern.compile("(?i)@hourly|\\S+\\s+\\S+\\s+(\\*|0-23|\\S+/\\d+)\\s.*");
+
     private final ConfigurableListableBeanFactory beans;
     private final EmbeddedValueResolver resolver;
 
-    private record Cron(CronExpression expression, ZoneId zone, Clock clock) {
+    /** {@code everyHour} is false for a cron with fixed hours, which runs once in the hour that a change of the clocks repeats. */
+    private record Cron(CronExpression expression, boolean everyHour, ZoneId zone, Clock clock) {
         @Nullable
         Instant next(Instant after) {
             ZonedDateTime next = expression.next(after.atZone(zone));
+            while (next != null && !everyHour && !next.equals(next.withEarlierOffsetAtOverlap())) {
+                next = expression.next(next);
+            }
             return next == null ? null : next.toInstant();
         }
     }
@@ -65,6 +74,10 @@ final class ScheduleReader {
         List<Round> delays = new ArrayList<>();
         boolean disabled = false;
         for (Scheduled scheduled : declared.schedules()) {
+            if (isUnsetAndUnused(scheduled)) {
+                disabled = true;
+                continue;
+            }
             String cron = resolve(scheduled.cron());
             if (cron.equals(Scheduled.CRON_DISABLED)) {
                 disabled = true;
@@ -90,6 +103,23 @@ final class ScheduleReader {
         return crons.isEmpty() ? shortest : shortest.at(crons.get(0).clock(), after -> earliest(crons, after));
     }
 
+    /** Where scheduling is off, as in a test or a web-only profile, Spring does not need a schedule's properties either. */
+    private boolean isUnsetAndUnused(Scheduled scheduled) {
+        if (beans.containsLocalBean(TaskManagementConfigUtils.SCHEDULED_ANNOTATION_PROCESSOR_BEAN_NAME)) {
+            return false;
+        }
+        try {
+            return Stream.of(
+                            scheduled.cron(),
+                            scheduled.zone(),
+                            scheduled.fixedRateString(),
+                            scheduled.fixedDelayString())
+                    .anyMatch(text -> resolve(text).contains("${"));
+        } catch (PlaceholderResolutionException unset) {
+            return true;
+        }
+    }
+
     private static @Nullable Instant earliest(List<Cron> crons, Instant after) {
         return crons.stream()
                 .map(cron -> cron.next(after))
@@ -103,6 +133,7 @@ final class ScheduleReader {
         String zone = resolve(scheduled.zone());
         Cron cron = new Cron(
                 CronExpression.parse(text),
+                EVERY_HOUR.matcher(text.strip()).matches(),
                 zone.isBlank()
                         ? clock.getZone()
                         : StringUtils.parseTimeZoneString(zone).toZoneId(),

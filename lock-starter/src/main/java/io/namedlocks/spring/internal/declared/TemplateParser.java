@@ -35,12 +35,17 @@ import org.springframework.expression.spel.standard.SpelExpression;
 import org.springframework.expression.spel.standard.SpelExpressionParser;
 import org.springframework.expression.spel.support.StandardEvaluationContext;
 import org.springframework.expression.spel.support.StandardTypeLocator;
+import org.springframework.util.Assert;
 
 /** Parses a template, and refuses one that would not lock what it seems to. */
 final class TemplateParser {
     private static final Pattern BY_POSITION = Pattern.compile("[pa](\\d{1,3})");
     private static final Pattern UNBRACED =
-            Pattern.compile("#(\\p{javaJavaIdentifierPart}+)|\\{(\\p{javaJavaIdentifierPart}+)}");
+            Pattern.compile("#(\\p{javaJavaIdentifierStart}\\w*)|\\{(\\p{javaJavaIdentifierPart}+)}");
+
+    /** Other signs of an expression as {@code @Cacheable} takes it: a quoted text, a sum, a bean's or a type's member. */
+    private static final Pattern CACHE_STYLE =
+            Pattern.compile("^'[^']*'$|'\\s*\\+|\\+\\s*'|(?<!\\w)@\\w+\\.\\w|(?<!\\w)T\\([\\w.]+\\)\\.");
 
     private final SpelExpressionParser interpreting;
     private final SpelExpressionParser compiling;
@@ -88,13 +93,22 @@ final class TemplateParser {
     }
 
     private static NameTemplate.Part literal(String text, Parameters parameters) {
+        String asText = " If it is meant as text, quote it in an expression, as in #{'#general'}.";
         for (Matcher found = UNBRACED.matcher(text); found.find(); ) {
             String word = Objects.requireNonNullElse(found.group(1), found.group(2));
-            if (parameters.indexOf(word) >= 0) {
+            if (parameters.indexOf(word) >= 0
+                    || (found.group(1) != null
+                            && (word.equals("root")
+                                    || parameters.methods().get(0).getParameterCount() > 0))) {
                 throw new StoreSetupException(
                         found.group() + " in its name is plain text, so every call would take the same lock.",
-                        "Write #{#" + word + "} for the argument.");
+                        "Write #{#" + word + "} for the argument." + asText);
             }
+        }
+        if (CACHE_STYLE.matcher(text).find()) {
+            throw new StoreSetupException(
+                    LockNames.quote(text) + " in its name is plain text, so every call would take the same lock.",
+                    "Put an expression in #{...}, as in \"cart:#{@tenants.current()}\"." + asText);
         }
         return new NameTemplate.Part(text, Map.of(), (target, arguments) -> text);
     }
@@ -119,6 +133,9 @@ final class TemplateParser {
         NameTemplate.Value value;
         if (node instanceof VariableReference && !variables.isEmpty()) {
             int index = variables.values().iterator().next();
+            String refusal = NameText.refusalOf(
+                    parameters.methods().get(parameters.methods().size() - 1).getParameterTypes()[index]);
+            Assert.isNull(refusal, () -> source + " " + refusal + ".");
             value = (target, arguments) -> arguments[index];
         } else {
             Expression evaluated = isGetterChain(node) ? compiling.parseRaw(source) : expression;
