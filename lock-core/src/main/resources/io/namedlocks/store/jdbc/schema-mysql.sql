@@ -343,9 +343,14 @@ BEGIN
   DECLARE EXIT HANDLER FOR SQLEXCEPTION BEGIN ROLLBACK; RESIGNAL; END;
   START TRANSACTION;
   SELECT MAX(last_write) INTO v_last_write FROM named_locks_writers WHERE namespace = p_namespace AND node = p_node FOR UPDATE;
-  CALL named_locks_state(p_namespace, v_now, v_pause);
-  SELECT COUNT(*) INTO v_leased FROM named_locks_leases
-    WHERE namespace = p_namespace AND node = p_node AND revoked_at IS NULL AND expires_at > v_now;
+  -- What the routine for the state finds, and the writer's lease, in one statement.
+  SET v_now = TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(6)) DIV 1000;
+  SELECT IF(server_id = @@server_id AND server_started = @lock_server_started,
+      GREATEST(v_now, paused_until, COALESCE(lost.expires_at, 0)) - v_now, NULL),
+      COALESCE(own.revoked_at IS NULL AND own.expires_at > v_now, FALSE)
+    INTO v_pause, v_leased FROM named_locks_meta
+    LEFT JOIN named_locks_leases lost ON lost.namespace = p_namespace AND lost.node = '.lost'
+    LEFT JOIN named_locks_leases own ON own.namespace = p_namespace AND own.node = p_node WHERE id = 1;
   SET v_reply = CASE WHEN p_node = '' THEN IF(v_pause = 0, 'TAKEN', 'PAUSED')
     WHEN v_pause IS NULL OR v_last_write IS NULL OR NOT v_leased THEN 'NO_LEASE'
     WHEN v_pause > 0 THEN 'PAUSED' WHEN v_last_write >= p_number THEN 'OLD_NUMBER' ELSE 'TAKEN' END;
