@@ -309,7 +309,10 @@ abstract class RowLockCases extends JdbcFixture {
         database.execute("INSERT INTO named_locks_records SELECT '" + namespace + "', "
                 + (database.isPostgres() ? "('k' || seq)::bytea" : "CONCAT('k', seq)")
                 + ", 1, 1, NULL, ';1@" + node + ",0#1:p' FROM "
-                + (database.isPostgres() ? "generate_series(1, " + count + ") seq" : "seq_1_to_" + count));
+                + (database.isPostgres()
+                        ? "generate_series(1, " + count + ") seq"
+                        : "JSON_TABLE(CONCAT('[0', REPEAT(',0', " + (count - 1)
+                                + "), ']'), '$[*]' COLUMNS (seq FOR ORDINALITY)) numbers"));
     }
 
     private List<String> largeRecords(int count) {

@@ -79,12 +79,15 @@ abstract class SetupCases extends JdbcFixture {
                                 "-f" + script,
                                 database.name())
                         : List.of(
+                                "sh",
+                                "-c",
+                                "exec \"$@\" < \"$0\"",
+                                script.toString(),
                                 Programs.find("mariadb").toString(),
                                 "--no-defaults",
                                 host,
                                 port,
                                 "-u" + server.user(),
-                                "-esource " + script,
                                 database.name()));
 
         StoreNode node = node(

@@ -1,5 +1,6 @@
 package io.namedlocks.store.jdbc;
 
+import com.mysql.cj.jdbc.MysqlDataSource;
 import io.namedlocks.process.StoreFactory;
 import io.namedlocks.store.LockStore;
 import java.sql.SQLException;
@@ -14,6 +15,10 @@ public final class UrlStores implements StoreFactory {
             PGSimpleDataSource postgres = new PGSimpleDataSource();
             postgres.setUrl(url);
             return postgres;
+        } else if (url.startsWith("jdbc:mysql:")) {
+            MysqlDataSource mysql = new MysqlDataSource();
+            mysql.setUrl(url);
+            return mysql;
         }
         try {
             return new MariaDbDataSource(url);

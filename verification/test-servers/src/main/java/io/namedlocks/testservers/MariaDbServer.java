@@ -3,14 +3,16 @@ package io.namedlocks.testservers;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A MariaDB server with durable commits. */
+/** A MariaDB server with durable commits; or a MySQL server, if {@code mysqld} comes first on the PATH. */
 public final class MariaDbServer extends SqlServer {
+    private static final boolean MYSQL = Programs.find("mariadbd").endsWith("mysqld");
+
     private static @Nullable MariaDbServer shared;
 
     private final List<String> options;
 
     private MariaDbServer(List<String> options) {
-        super("mariadb", "mariadb", "root", "mysql");
+        super("mariadb", MYSQL ? "mysql" : "mariadb", "root", "mysql");
         this.options = options;
     }
 
@@ -26,7 +28,10 @@ public final class MariaDbServer extends SqlServer {
     public static MariaDbServer started(String... options) {
         MariaDbServer server = new MariaDbServer(List.of(options));
         Programs.run(
-                server.withFiles("mariadb-install-db", "--auth-root-authentication-method=normal", "--skip-test-db"));
+                MYSQL
+                        ? server.withFiles("mariadbd", "--initialize-insecure")
+                        : server.withFiles(
+                                "mariadb-install-db", "--auth-root-authentication-method=normal", "--skip-test-db"));
         server.start();
         return server;
     }
@@ -43,7 +48,9 @@ public final class MariaDbServer extends SqlServer {
         replica.execute(
                 "mysql",
                 "SET GLOBAL read_only = ON",
-                "CHANGE MASTER TO MASTER_HOST = '" + host() + "', MASTER_PORT = " + port() + ", MASTER_USER = 'root'",
+                String.format(
+                        "CHANGE %1$s TO %2$s_HOST = '%3$s', %2$s_PORT = %4$d, %2$s_USER = 'root'",
+                        MYSQL ? "REPLICATION SOURCE" : "MASTER", MYSQL ? "SOURCE" : "MASTER", host(), port()),
                 "START REPLICA");
         awaitReplica(replica);
         return replica;
@@ -75,8 +82,8 @@ public final class MariaDbServer extends SqlServer {
                         "--no-defaults",
                         "--datadir=" + directory().resolve("data"),
                         "--tmpdir=" + directory(),
-                        "--skip-name-resolve",
-                        "--innodb-log-file-size=32M"));
+                        MYSQL ? "--mysqlx=OFF" : "--skip-name-resolve",
+                        MYSQL ? "--secure-file-priv=NULL" : "--innodb-log-file-size=32M"));
         command.addAll(List.of(options));
         return command;
     }

@@ -8,13 +8,20 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Finds and runs the programs that the tests need. */
 public final class Programs {
+    private static final Map<String, String> STAND_INS = Map.of(
+            "redis-server", "valkey-server", "redis-cli", "valkey-cli", "mariadbd", "mysqld", "mariadb", "mysql");
+
     private Programs() {}
 
-    /** Looks on the PATH, then where Debian puts servers. A missing program is a failure, never a skipped test. */
+    /**
+     * Looks on the PATH, then where Debian puts servers. A stand-in, such as Valkey for Redis, is taken if it comes first. A
+     * missing program is a failure, never a skipped test.
+     */
     public static Path find(String name) {
         Stream<Path> usual = Stream.concat(
                         Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator)),
@@ -23,7 +30,9 @@ public final class Programs {
         Stream<Path> postgres =
                 children(Path.of("/usr/lib/postgresql")).stream().map(version -> version.resolve("bin"));
         return Stream.concat(usual, postgres)
-                .map(directory -> directory.resolve(name).toAbsolutePath())
+                .flatMap(directory ->
+                        Stream.of(name, STAND_INS.getOrDefault(name, name)).map(directory::resolve))
+                .map(Path::toAbsolutePath)
                 .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
                 .findFirst()
                 .orElseThrow(() -> new IllegalStateException(
