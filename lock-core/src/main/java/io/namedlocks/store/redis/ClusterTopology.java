@@ -3,20 +3,18 @@ package io.namedlocks.store.redis;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisConnectionException;
 import io.lettuce.core.RedisURI;
-import io.lettuce.core.cluster.RedisClusterClient;
 import io.lettuce.core.cluster.SlotHash;
 import io.lettuce.core.cluster.models.partitions.ClusterPartitionParser;
 import io.lettuce.core.cluster.models.partitions.RedisClusterNode;
 import io.lettuce.core.cluster.models.partitions.RedisClusterNode.NodeFlag;
 import io.lettuce.core.codec.StringCodec;
-import java.lang.reflect.Method;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -35,53 +33,47 @@ final class ClusterTopology implements Topology {
     }
 
     private final RedisClient client;
-    private final List<RedisURI> seeds;
-    private volatile List<RedisClusterNode> known = List.of();
+    private final Supplier<List<RedisURI>> findSeeds;
 
-    ClusterTopology(RedisClusterClient cluster) {
-        seeds = seedsOf(cluster);
-        client = RedisClient.create(cluster.getResources());
-        client.setOptions(cluster.getOptions());
-    }
+    /** They carry the credentials and the TLS settings. Empty until they are needed, and after no node has answered. */
+    private volatile List<RedisURI> seeds = List.of();
 
-    /** Only the seeds carry the credentials and the TLS settings, and Lettuce shows them to subclasses alone. */
-    private static List<RedisURI> seedsOf(RedisClusterClient cluster) {
-        try {
-            Method initialUris = RedisClusterClient.class.getDeclaredMethod("getInitialUris");
-            initialUris.setAccessible(true);
-            List<RedisURI> seeds = new ArrayList<>();
-            ((Iterable<?>) initialUris.invoke(cluster)).forEach(seed -> seeds.add((RedisURI) seed));
-            return seeds;
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException("This version of Lettuce does not tell a cluster client's addresses", e);
-        }
+    private volatile List<RedisURI> known = List.of();
+
+    ClusterTopology(RedisClient client, Supplier<List<RedisURI>> findSeeds) {
+        this.client = client;
+        this.findSeeds = findSeeds;
     }
 
     @Override
     public Primary locate(String key, Executor threads) {
         int slot = SlotHash.getSlot(key);
-        List<View> views =
-                poll(slot, some -> isMajority(some, view -> true), threads).join();
+        List<RedisURI> first = seeds.isEmpty() ? findSeeds.get() : seeds;
+        List<View> views = poll(first, slot, some -> isMajority(some, view -> true), threads)
+                .whenComplete((answers, failure) -> seeds = failure == null ? first : List.of())
+                .join();
         View newest = Collections.max(
                 views, Comparator.comparingLong(view -> view.owner().getConfigEpoch()));
-        known = newest.nodes();
+        known = newest.nodes().stream().map(node -> addressOf(node, first)).toList();
         Predicate<List<View>> agree = some -> isMajority(some, view -> view.vouchesFor(newest.owner()));
         return new Primary(
                 client,
-                addressOf(newest.owner()),
+                addressOf(newest.owner(), first),
                 true,
                 0,
-                primaries(newest) == 1 ? null : () -> poll(slot, agree, threads).thenApply(agree::test));
+                primaries(newest) == 1
+                        ? null
+                        : () -> poll(first, slot, agree, threads).thenApply(agree::test));
     }
 
-    private CompletableFuture<List<View>> poll(int slot, Predicate<List<View>> enough, Executor threads) {
-        List<RedisURI> nodes = Stream.concat(seeds.stream(), known.stream().map(this::addressOf))
-                .distinct()
-                .toList();
+    private CompletableFuture<List<View>> poll(
+            List<RedisURI> first, int slot, Predicate<List<View>> enough, Executor threads) {
+        List<RedisURI> nodes =
+                Stream.concat(first.stream(), known.stream()).distinct().toList();
         return Poll.ask(nodes, node -> view(node, slot), enough, threads);
     }
 
-    private RedisURI addressOf(RedisClusterNode node) {
+    private static RedisURI addressOf(RedisClusterNode node, List<RedisURI> seeds) {
         RedisURI address = node.getUri();
         return RedisURI.builder(seeds.get(0))
                 .withHost(address.getHost())
@@ -122,10 +114,5 @@ final class ClusterTopology implements Topology {
                     .orElseThrow(() -> new RedisConnectionException("No node of the cluster serves slot " + slot));
             return new View(self, owner, reachable);
         }
-    }
-
-    @Override
-    public void close() {
-        client.shutdown();
     }
 }

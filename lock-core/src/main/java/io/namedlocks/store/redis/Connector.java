@@ -158,6 +158,5 @@ final class Connector {
                 .completeOnTimeout(null, timeout.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
         threads.shutdown();
-        topology.close();
     }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.cluster.RedisClusterClient;
+import io.lettuce.core.cluster.models.partitions.RedisClusterNode;
 import io.namedlocks.store.Edit;
 import io.namedlocks.store.LockStore;
 import io.namedlocks.store.ReadReply;
@@ -41,6 +42,8 @@ public final class RedisLockStore implements LockStore {
     private boolean justStarted;
     private volatile @Nullable Parts parts;
 
+    private Runnable closeOwnClient = () -> {};
+
     private RedisLockStore(Topology topology) {
         this.topology = topology;
     }
@@ -64,9 +67,27 @@ public final class RedisLockStore implements LockStore {
                         : new SentinelTopology(client, uri));
     }
 
-    /** A store on a cluster. A namespace lives in one slot. */
-    public static RedisLockStore of(RedisClusterClient client) {
-        return new RedisLockStore(new ClusterTopology(Objects.requireNonNull(client, "client")));
+    /** A store on the cluster that has these nodes, the first of which gives the credentials. A namespace lives in one slot. */
+    public static RedisLockStore ofCluster(RedisClient client, List<RedisURI> nodes) {
+        if (nodes.isEmpty()) {
+            throw new IllegalArgumentException("A cluster needs the address of at least one node");
+        }
+        List<RedisURI> seeds = List.copyOf(nodes);
+        return new RedisLockStore(new ClusterTopology(Objects.requireNonNull(client, "client"), () -> seeds));
+    }
+
+    /** A store on a client's cluster. The client loads the nodes at start-up, which a node that hangs can hold up. */
+    public static RedisLockStore of(RedisClusterClient cluster) {
+        RedisClient own = RedisClient.create(cluster.getResources());
+        own.setOptions(cluster.getOptions());
+        RedisLockStore store = new RedisLockStore(new ClusterTopology(own, () -> {
+            cluster.refreshPartitions();
+            return cluster.getPartitions().stream()
+                    .map(RedisClusterNode::getUri)
+                    .toList();
+        }));
+        store.closeOwnClient = own::shutdown;
+        return store;
     }
 
     /**
@@ -229,6 +250,7 @@ public final class RedisLockStore implements LockStore {
             open.leases().reconnect();
             open.connector().close();
         }
+        closeOwnClient.run();
     }
 
     private Parts parts() {

@@ -6,7 +6,4 @@ import java.util.concurrent.Executor;
 interface Topology {
     /** Blocks until it has found the server that holds the key. It may run blocking work on {@code threads}. */
     Primary locate(String key, Executor threads);
-
-    /** Releases what the topology itself has opened. */
-    default void close() {}
 }

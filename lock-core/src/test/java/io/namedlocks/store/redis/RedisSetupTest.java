@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lettuce.core.RedisClient;
+import io.lettuce.core.cluster.RedisClusterClient;
 import io.namedlocks.store.StoreNode;
 import io.namedlocks.store.StoreSetupException;
 import io.namedlocks.testservers.RedisCluster;
@@ -130,6 +131,18 @@ class RedisSetupTest extends RedisFixture {
         RedisServer other = cluster.servers().get((cluster.servers().indexOf(owner) + 1) % 3);
 
         assertRefused(other.uri().replace("//", "//" + RedisCluster.PASSWORD + "@"), "part of a cluster");
+    }
+
+    @Test
+    void aClusterClientLendsItsNodesAndItsPassword() {
+        RedisCluster cluster = RedisCluster.shared();
+        RedisClusterClient client = own(RedisClusterClient.create(
+                TestRedis.CLIENT.getResources(), TestRedis.nodesOf(cluster).get(0)));
+        TestRedis.skipFirstPause(RedisLockStore.of(client), namespace);
+
+        StoreNode node = joined(RedisLockStore.of(client), LONG_LEASE);
+
+        assertThat(node.apply(put("k", node.entry("1"))).entries()).hasSize(1);
     }
 
     @Test

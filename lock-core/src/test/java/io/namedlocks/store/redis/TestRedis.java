@@ -4,11 +4,11 @@ import static io.namedlocks.store.StoreNode.soon;
 
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
-import io.lettuce.core.cluster.RedisClusterClient;
 import io.namedlocks.store.LockStore;
 import io.namedlocks.store.StoreNode;
 import io.namedlocks.testservers.RedisCluster;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -26,11 +26,13 @@ public final class TestRedis {
     }
 
     public static LockStore store(RedisCluster cluster) {
-        return RedisLockStore.of(RedisClusterClient.create(
-                CLIENT.getResources(),
-                cluster.servers().stream()
-                        .map(node -> RedisURI.create(node.uri().replace("//", "//" + RedisCluster.PASSWORD + "@")))
-                        .toList()));
+        return RedisLockStore.ofCluster(CLIENT, nodesOf(cluster));
+    }
+
+    static List<RedisURI> nodesOf(RedisCluster cluster) {
+        return cluster.servers().stream()
+                .map(node -> RedisURI.create(node.uri().replace("//", "//" + RedisCluster.PASSWORD + "@")))
+                .toList();
     }
 
     /** Begins a namespace's epoch under a very short lease, so that a test on a young server need not sit out a long one. */

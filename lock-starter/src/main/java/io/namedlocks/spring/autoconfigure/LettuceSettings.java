@@ -84,27 +84,17 @@ final class LettuceSettings {
     }
 
     StoreWithClient createStore() {
+        RedisClient own = client.getClientResources().map(RedisClient::create).orElseGet(RedisClient::create);
+        client.getClientOptions().ifPresent(own::setOptions);
         if (servers instanceof RedisClusterConfiguration cluster) {
-            return onCluster(cluster);
+            List<RedisURI> nodes = cluster.getClusterNodes().stream()
+                    .map(node -> secured(RedisURI.create(node.getRequiredHost(), node.getRequiredPort())))
+                    .toList();
+            return new StoreWithClient(RedisLockStore.ofCluster(own, nodes), own::shutdown);
         }
         RedisURI uri = address();
         uri.setDatabase(RedisConfiguration.getDatabaseOrElse(servers, () -> 0));
-        RedisClient own = client.getClientResources().map(RedisClient::create).orElseGet(RedisClient::create);
-        client.getClientOptions().ifPresent(own::setOptions);
         return new StoreWithClient(RedisLockStore.of(own, uri), own::shutdown);
-    }
-
-    private StoreWithClient onCluster(RedisClusterConfiguration cluster) {
-        List<RedisURI> seeds = cluster.getClusterNodes().stream()
-                .map(node -> secured(RedisURI.create(node.getRequiredHost(), node.getRequiredPort())))
-                .toList();
-        RedisClusterClient own = client.getClientResources()
-                .map(resources -> RedisClusterClient.create(resources, seeds))
-                .orElseGet(() -> RedisClusterClient.create(seeds));
-        client.getClientOptions()
-                .ifPresent(options ->
-                        own.setOptions(ClusterClientOptions.builder(options).build()));
-        return new StoreWithClient(RedisLockStore.of(own), own::shutdown);
     }
 
     private RedisURI address() {

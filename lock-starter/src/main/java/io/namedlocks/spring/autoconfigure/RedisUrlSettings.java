@@ -38,14 +38,9 @@ final class RedisUrlSettings {
                 address.getSentinels().forEach(sentinel -> sentinel.setSsl(true));
             }
         }
-        if (properties.cluster()) {
-            RedisClusterClient client = RedisClusterClient.create(addresses);
-            client.setOptions(ClusterClientOptions.builder(options.build()).build());
-            return new StoreWithClient(RedisLockStore.of(client), client::shutdown);
-        }
         RedisClient client = RedisClient.create();
         client.setOptions(options.build());
-        return new StoreWithClient(RedisLockStore.of(client, addresses.get(0)), client::shutdown);
+        return new StoreWithClient(properties.cluster() ? RedisLockStore.ofCluster(client, addresses) : RedisLockStore.of(client, addresses.get(0)), client::shutdown);
     }
 
     @SuppressWarnings("UnusedException") // its message has the URL, and so perhaps a password
