@@ -18,4 +18,18 @@ import java.util.List;
 public record Edit(String key, long expectedVersion, List<String> removals, List<Entry> puts, List<String> alerts) {
     /** Makes an edit unconditional. */
     public static final long ANY_VERSION = -1;
+
+    /** Whether this only puts one entry without an expiry, and may find the key free: the usual way to take a lock. */
+    public boolean isLonePut() {
+        return puts.size() == 1
+                && removals.isEmpty()
+                && alerts.isEmpty()
+                && expectedVersion <= StoreRecord.ABSENT
+                && puts.get(0).expiresAt() == Entry.NEVER;
+    }
+
+    /** Whether this only removes one entry, whatever the version: the usual way to release a lock. */
+    public boolean isLoneRemoval() {
+        return removals.size() == 1 && puts.isEmpty() && alerts.isEmpty() && expectedVersion == ANY_VERSION;
+    }
 }

@@ -105,7 +105,7 @@ public interface LockStore extends AutoCloseable {
     default void reconnectLease() {}
 
     /** Drops the connections, because a call got no answer in time or the server may have changed. Later calls use new ones. */
-    void reconnect();
+    default void reconnect() {}
 
     /** Closes the connections and threads that this store opened. */
     @Override

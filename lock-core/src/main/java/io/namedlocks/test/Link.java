@@ -77,8 +77,5 @@ record Link(LockStore store, BooleanSupplier cut) implements LockStore {
     }
 
     @Override
-    public void reconnect() {}
-
-    @Override
     public void close() {}
 }

@@ -2,24 +2,30 @@ package io.namedlocks.internal.memory;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.namedlocks.internal.memory.MemoryServer.Namespace;
+import io.namedlocks.internal.memory.MemoryServer.NodeLease;
 import io.namedlocks.store.Edit;
+import io.namedlocks.store.Entry;
 import io.namedlocks.store.LockStore;
 import io.namedlocks.store.ReadReply;
 import io.namedlocks.store.Renewal;
 import io.namedlocks.store.WriteReply;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** One registry's connection to a {@link MemoryServer}. */
+/** One registry's connection to a {@link MemoryServer}. Each call answers at once, and delivers wake-ups on its own thread. */
 final class MemoryStore implements LockStore {
-    private record Opened(MemoryServer.Space space, Duration lease, WakeUps wakeUps) {}
-
     private final MemoryServer server;
-    private volatile @Nullable Opened opened;
+    private @Nullable Namespace namespace;
+    private Duration length = Duration.ZERO;
+    private WakeUps wakeUps = (key, record) -> {};
 
     MemoryStore(MemoryServer server) {
         this.server = server;
@@ -32,63 +38,126 @@ final class MemoryStore implements LockStore {
 
     @Override
     public void open(String namespace, Duration lease, Duration timeout, WakeUps wakeUps) {
-        opened = new Opened(server.space(namespace), lease, wakeUps);
+        this.namespace = server.namespace(namespace);
+        this.length = lease;
+        this.wakeUps = wakeUps;
     }
 
-    private Opened opened() {
-        return Objects.requireNonNull(opened, "The store has not been opened");
+    /** Makes a call under the namespace's monitor, and then delivers the wake-ups that it has added to the list. */
+    private <T> CompletableFuture<T> atomically(BiFunction<Namespace, List<Runnable>, T> call) {
+        Namespace space = Objects.requireNonNull(namespace, "The store has not been opened");
+        List<Runnable> wakes = new ArrayList<>();
+        T answer;
+        synchronized (space) {
+            answer = call.apply(space, wakes);
+        }
+        wakes.forEach(Runnable::run);
+        return completedFuture(answer);
     }
 
     @Override
     public CompletableFuture<Duration> join(String node) {
-        opened().space().join(node, opened().lease(), opened().wakeUps());
-        return completedFuture(Duration.ZERO);
+        return atomically((space, wakes) -> {
+            NodeLease lease = space.leases().computeIfAbsent(node, unused -> new NodeLease(wakeUps, length.toMillis()));
+            lease.expiresAt = server.now() + lease.length;
+            return Duration.ZERO;
+        });
     }
 
     @Override
     public CompletableFuture<Renewal> renew(String node) {
-        return completedFuture(opened().space().renew(node));
+        return atomically((space, wakes) -> {
+            long now = server.now();
+            NodeLease lease = space.leases().get(node);
+            if (lease == null || lease.expiresAt <= now) {
+                space.leases().remove(node);
+                return new Renewal(false, true, List.of());
+            }
+            lease.expiresAt = now + lease.length;
+            List<String> alerts = List.copyOf(lease.alerts);
+            lease.alerts.clear();
+            boolean due = space.leases().values().stream().anyMatch(other -> other.expiresAt <= now)
+                    || space.records().anyEntry(entry -> isDue(space, entry));
+            return new Renewal(true, due, alerts);
+        });
     }
 
     @Override
     public CompletableFuture<Void> leave(String node) {
-        opened().space().leave(node);
-        return completedFuture(null);
+        return atomically((space, wakes) -> space.leases().keySet().remove(node))
+                .thenAccept(left -> {});
     }
 
     @Override
     public CompletableFuture<WriteReply> write(String node, long number, List<Edit> edits) {
-        List<Runnable> wakes = new ArrayList<>();
-        WriteReply reply = opened().space().write(node, number, edits, wakes);
-        wakes.forEach(Runnable::run);
-        return completedFuture(reply);
+        return atomically((space, wakes) -> {
+            NodeLease lease = space.leases().get(node);
+            if (lease == null || lease.expiresAt <= server.now()) {
+                return WriteReply.refused(WriteReply.Status.NO_LEASE);
+            } else if (number <= lease.lastWrite) {
+                return WriteReply.refused(WriteReply.Status.OLD_NUMBER);
+            }
+            lease.lastWrite = number;
+            return new WriteReply(
+                    WriteReply.Status.TAKEN,
+                    edits.stream().map(edit -> apply(space, edit, node, wakes)).toList());
+        });
     }
 
     @Override
     public CompletableFuture<ReadReply> read(List<String> keys) {
-        return completedFuture(opened().space().read(keys));
+        return atomically((space, wakes) -> new ReadReply(
+                server.now(), keys.stream().map(space.records()::get).toList()));
     }
 
     @Override
     public CompletableFuture<ReadReply> scan(String prefix, String after, int limit) {
-        return completedFuture(opened().space().scan(prefix, after, limit));
+        return atomically(
+                (space, wakes) -> new ReadReply(server.now(), space.records().scan(prefix, after, limit)));
     }
 
     @Override
     public CompletableFuture<Boolean> sweep() {
-        List<Runnable> wakes = new ArrayList<>();
-        opened().space().sweep(wakes);
-        wakes.forEach(Runnable::run);
-        return completedFuture(false);
+        return atomically((space, wakes) -> {
+            space.leases().values().removeIf(lease -> lease.expiresAt <= server.now());
+            space.records()
+                    .removalsOf(entry -> isDue(space, entry))
+                    .forEach(edit -> apply(space, edit, Entry.NO_NODE, wakes));
+            return false;
+        });
+    }
+
+    private boolean isDue(Namespace space, Entry entry) {
+        return entry.hasExpired(server.now())
+                || !(entry.node().equals(Entry.NO_NODE) || space.leases().containsKey(entry.node()));
+    }
+
+    private static WriteReply.Result apply(Namespace space, Edit edit, String writer, List<Runnable> wakes) {
+        WriteReply.Result result = space.records().apply(edit);
+        if (result.outcome() != WriteReply.Outcome.APPLIED) {
+            return result;
+        }
+        Set<String> woken = new LinkedHashSet<>(edit.alerts());
+        List<Entry> entries =
+                edit.removals().isEmpty() ? List.of() : result.record().entries();
+        entries.stream().limit(1).forEach(first -> woken.add(first.node()));
+        entries.stream().takeWhile(Entry::together).forEach(entry -> woken.add(entry.node()));
+        for (String node : woken) {
+            NodeLease lease = space.leases().get(node);
+            if (lease != null && edit.alerts().contains(node)) {
+                lease.alerts.add(edit.key());
+            }
+            if (lease != null && !node.equals(writer)) {
+                wakes.add(() -> lease.wakeUps.wake(edit.key(), result.record()));
+            }
+        }
+        return result;
     }
 
     @Override
     public boolean deliversWakeUps() {
         return true;
     }
-
-    @Override
-    public void reconnect() {}
 
     @Override
     public void close() {}

@@ -9,23 +9,29 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** The parts of an open store. Leases, writes and reads have a lane each, so that none waits for another. */
+/** The parts of an open store. Leases, writes and reads have a connection each, so that none waits for another. */
 record Database(
-        Lane writing, Lane reading, Leases leases, Writes writes, Reads reads, Sweeper sweeper, Listener listener) {
+        DedicatedConnection writing,
+        DedicatedConnection reading,
+        Leases leases,
+        Writes writes,
+        Reads reads,
+        Sweeper sweeper,
+        WakeUpListener listener) {
     private static final Duration CLOSE_PATIENCE = Duration.ofMillis(300);
 
     static Database open(
             Connector connector, boolean createSchema, String namespace, Duration lease, LockStore.WakeUps wakeUps) {
-        Lane leasing = new Lane("lease", connector);
-        Lane writing = new Lane("write", connector);
-        Lane reading = new Lane("read", connector);
+        DedicatedConnection leasing = new DedicatedConnection("lease", connector);
+        DedicatedConnection writing = new DedicatedConnection("write", connector);
+        DedicatedConnection reading = new DedicatedConnection("read", connector);
         try {
             Dialect dialect = await(connector, "can't use its database", checkSchema(connector, reading, createSchema));
             await(
                     connector,
                     "needs three connections of its own, and did not get them",
                     CompletableFuture.allOf(leasing.submit(opened -> true), writing.submit(opened -> true)));
-            Listener listener = new Listener(connector, reading, wakeUps);
+            WakeUpListener listener = new WakeUpListener(connector, reading, wakeUps);
             if (dialect.notifies()) {
                 listener.start();
             }
@@ -44,7 +50,7 @@ record Database(
     }
 
     void reconnect() {
-        leases.lane().retire();
+        leases.dedicated().retire();
         writing.reset();
         reading.reset();
         listener.reconnect();
@@ -52,15 +58,16 @@ record Database(
 
     void close() {
         listener.close();
-        close(List.of(leases.lane(), writing, reading));
+        close(List.of(leases.dedicated(), writing, reading));
     }
 
-    private static void close(List<Lane> lanes) {
-        lanes.forEach(lane -> lane.close(CLOSE_PATIENCE));
+    private static void close(List<DedicatedConnection> connections) {
+        connections.forEach(dedicated -> dedicated.close(CLOSE_PATIENCE));
     }
 
-    private static CompletableFuture<Dialect> checkSchema(Connector connector, Lane lane, boolean create) {
-        return lane.submit(connection -> {
+    private static CompletableFuture<Dialect> checkSchema(
+            Connector connector, DedicatedConnection dedicated, boolean create) {
+        return dedicated.submit(connection -> {
             Connector.limit(connection, connector.startTimeout());
             new Schema(connector.dialect(), create).ensure(connection);
             Connector.limit(connection, connector.timeout());

@@ -34,8 +34,7 @@ interface Dialect {
         throw new StoreSetupException(
                 "The JDBC lock store does not support " + product + " " + version + ".",
                 "Use PostgreSQL 12, MariaDB 10.6 or MySQL 8, or a later version; or keep the locks in Redis, "
-                        + "or in memory if there is only one process.",
-                null);
+                        + "or in memory if there is only one process.");
     }
 
     SqlText sql();
@@ -50,7 +49,7 @@ interface Dialect {
     default void checkServer(Connection connection) throws SQLException {}
 
     /** Runs the script, unless another node has done so meanwhile. */
-    void install(Connection connection, Lane.Call<Boolean> isCurrent) throws SQLException;
+    void install(Connection connection, DedicatedConnection.Call<Boolean> isCurrent) throws SQLException;
 
     /** Whether the database sends notifications. */
     boolean notifies();

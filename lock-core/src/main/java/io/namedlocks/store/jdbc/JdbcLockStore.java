@@ -103,7 +103,7 @@ public final class JdbcLockStore implements LockStore {
 
     @Override
     public void reconnectLease() {
-        database().leases().lane().retire();
+        database().leases().dedicated().retire();
     }
 
     @Override

@@ -10,19 +10,19 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
-/** Joins, renews and leaves, on a lane that nothing else uses. */
-record Leases(Lane lane, Dialect dialect, String namespace, Duration length) {
+/** Joins, renews and leaves, on a connection that nothing else uses. */
+record Leases(DedicatedConnection dedicated, Dialect dialect, String namespace, Duration length) {
     CompletableFuture<Duration> join(String node, String channel) {
-        return lane.submit(connection -> {
-            String pause = Jdbc.value(connection, sql("join"), namespace, node, length.toMillis(), channel);
+        return dedicated.submit(connection -> {
+            String pause = Statements.value(connection, sql("join"), namespace, node, length.toMillis(), channel);
             return Duration.ofMillis(Long.parseLong(pause));
         });
     }
 
     CompletableFuture<Renewal> renew(String node) {
-        return lane.submit(connection -> {
+        return dedicated.submit(connection -> {
             String[] reply =
-                    Jdbc.value(connection, sql("renew"), namespace, node).split("/", -1);
+                    Statements.value(connection, sql("renew"), namespace, node).split("/", -1);
             List<Long> notes = new ArrayList<>();
             Set<String> alerts = new LinkedHashSet<>();
             for (int i = 1; i < reply.length; i++) {
@@ -34,23 +34,24 @@ record Leases(Lane lane, Dialect dialect, String namespace, Duration length) {
             }
             if (!notes.isEmpty()) {
                 // Only now, so that an answer that is lost loses no alert. If this fails, they are heard twice.
-                var unused = lane.submit(same -> forget(same, notes));
+                var unused = dedicated.submit(same -> forget(same, notes));
             }
             return new Renewal(!reply[0].equals("ENDED"), reply[0].equals("SWEEP"), List.copyOf(alerts));
         });
     }
 
     CompletableFuture<Void> leave(String node) {
-        return lane.submit(connection -> {
-                    Jdbc.update(connection, sql("leave"), namespace, node);
+        return dedicated
+                .submit(connection -> {
+                    Statements.update(connection, sql("leave"), namespace, node);
                     return node;
                 })
                 .thenAccept(left -> {});
     }
 
     private List<Long> forget(Connection connection, List<Long> notes) throws SQLException {
-        String placeholders = Jdbc.repeat("?", ",", notes.size());
-        Jdbc.update(connection, dialect.sql().get("forget-notes", placeholders), notes.toArray());
+        String placeholders = Statements.repeat("?", ",", notes.size());
+        Statements.update(connection, dialect.sql().get("forget-notes", placeholders), notes.toArray());
         return notes;
     }
 

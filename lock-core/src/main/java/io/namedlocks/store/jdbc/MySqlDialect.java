@@ -9,8 +9,8 @@ import java.sql.SQLException;
 record MySqlDialect(SqlText sql) implements Dialect {
     @Override
     public Dialect inDefaultSchema(Connection connection) throws SQLException {
-        String database = Jdbc.query(
-                connection, sql.get("schemas"), rows -> Jdbc.first(rows).getString(1));
+        String database = Statements.query(
+                connection, sql.get("schemas"), rows -> Statements.first(rows).getString(1));
         if (database == null) {
             throw new StoreSetupException(
                     "The connection has no default database for the lock tables.",
@@ -22,17 +22,19 @@ record MySqlDialect(SqlText sql) implements Dialect {
     @Override
     public void prepare(Connection connection) throws SQLException {
         connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
-        Jdbc.execute(connection, sql.get("session"));
-        Jdbc.update(connection, sql.get("set-started"), started(connection));
+        Statements.execute(connection, sql.get("session"));
+        Statements.update(connection, sql.get("set-started"), started(connection));
     }
 
     /** The second in which the server started. Every node must get the same, so clock and uptime are of one second. */
     private long started(Connection connection) throws SQLException {
-        long before = Long.parseLong(Jdbc.value(connection, sql.get("seconds")));
+        long before = Long.parseLong(Statements.value(connection, sql.get("seconds")));
         while (true) {
-            long uptime = Jdbc.query(
-                    connection, sql.get("uptime"), rows -> Jdbc.first(rows).getLong(2));
-            long after = Long.parseLong(Jdbc.value(connection, sql.get("seconds")));
+            long uptime = Statements.query(
+                    connection,
+                    sql.get("uptime"),
+                    rows -> Statements.first(rows).getLong(2));
+            long after = Long.parseLong(Statements.value(connection, sql.get("seconds")));
             if (after == before) {
                 return after - uptime;
             }
@@ -42,13 +44,13 @@ record MySqlDialect(SqlText sql) implements Dialect {
 
     @Override
     public void checkServer(Connection connection) throws SQLException {
-        if (Jdbc.query(connection, sql.get("many-primaries"), ResultSet::next)) {
+        if (Statements.query(connection, sql.get("many-primaries"), ResultSet::next)) {
             throw new StoreSetupException(
                     "The database is a cluster with several primaries (Galera or multi-primary Group Replication), "
                             + "whose row locks do not exclude each other.",
                     "Keep the locks on a server with one primary, or in Redis.");
         }
-        if (Jdbc.query(connection, sql.get("logs-statements"), ResultSet::next)) {
+        if (Statements.query(connection, sql.get("logs-statements"), ResultSet::next)) {
             throw new StoreSetupException(
                     "The database has binlog_format=STATEMENT, under which InnoDB takes no writes at READ COMMITTED.",
                     "Set binlog_format to ROW or MIXED.");
@@ -56,8 +58,8 @@ record MySqlDialect(SqlText sql) implements Dialect {
     }
 
     @Override
-    public void install(Connection connection, Lane.Call<Boolean> isCurrent) throws SQLException {
-        if (!Jdbc.value(connection, sql.get("lock-schema")).equals("1")) {
+    public void install(Connection connection, DedicatedConnection.Call<Boolean> isCurrent) throws SQLException {
+        if (!Statements.value(connection, sql.get("lock-schema")).equals("1")) {
             throw new SQLException("Another node has been running the script for too long");
         }
         try {
@@ -69,7 +71,7 @@ record MySqlDialect(SqlText sql) implements Dialect {
                     .strip()
                     .split("(?m) //$", 0)) {
                 try {
-                    Jdbc.execute(connection, statement);
+                    Statements.execute(connection, statement);
                 } catch (SQLException e) {
                     // Dropping takes a right even where there is nothing to drop. If there is, the next statement
                     // fails.
@@ -79,7 +81,7 @@ record MySqlDialect(SqlText sql) implements Dialect {
                 }
             }
         } finally {
-            Jdbc.execute(connection, sql.get("unlock-schema"));
+            Statements.execute(connection, sql.get("unlock-schema"));
         }
     }
 

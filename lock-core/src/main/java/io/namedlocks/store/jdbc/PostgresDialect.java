@@ -18,7 +18,7 @@ record PostgresDialect(SqlText sql) implements Dialect {
     @Override
     public Dialect inDefaultSchema(Connection connection) throws SQLException {
         prepare(connection);
-        List<String> schemas = Jdbc.query(connection, sql.get("schemas"), rows -> {
+        List<String> schemas = Statements.query(connection, sql.get("schemas"), rows -> {
             List<String> names = new ArrayList<>();
             while (rows.next()) {
                 names.add(rows.getString(1));
@@ -37,8 +37,8 @@ record PostgresDialect(SqlText sql) implements Dialect {
 
     /** The script is one statement, which waits for any other node's. */
     @Override
-    public void install(Connection connection, Lane.Call<Boolean> isCurrent) throws SQLException {
-        Jdbc.execute(connection, sql.schema());
+    public void install(Connection connection, DedicatedConnection.Call<Boolean> isCurrent) throws SQLException {
+        Statements.execute(connection, sql.schema());
     }
 
     @Override

@@ -25,8 +25,8 @@ record Reads(SqlText sql, String namespace) {
             List<String> some = asked.subList(from, Math.min(asked.size(), from + KEYS_A_STATEMENT));
             List<Object> arguments = new ArrayList<>(List.of(namespace));
             some.forEach(key -> arguments.add(key.getBytes(UTF_8)));
-            String query = sql.get("read", Jdbc.repeat("?", ",", some.size()));
-            ReadReply reply = Jdbc.query(connection, query, Reads::records, arguments.toArray());
+            String query = sql.get("read", Statements.repeat("?", ",", some.size()));
+            ReadReply reply = Statements.query(connection, query, Reads::records, arguments.toArray());
             reply.records().forEach(record -> found.put(record.key(), record));
             now = reply.now();
         }
@@ -40,7 +40,8 @@ record Reads(SqlText sql, String namespace) {
     ReadReply scan(Connection connection, String prefix, String after, int limit) throws SQLException {
         byte[] first = prefix.getBytes(UTF_8);
         byte[] from = after.isEmpty() || Arrays.compareUnsigned(successor(after), first) < 0 ? first : successor(after);
-        ReadReply page = Jdbc.query(connection, sql.get("scan"), Reads::records, namespace, from, end(prefix), limit);
+        ReadReply page =
+                Statements.query(connection, sql.get("scan"), Reads::records, namespace, from, end(prefix), limit);
         // The time comes with the rows.
         return page.records().isEmpty() ? read(connection, List.of()) : page;
     }
@@ -67,7 +68,7 @@ record Reads(SqlText sql, String namespace) {
                 String key = new String(bytes, UTF_8);
                 records.add(
                         rows.getInt(2) == RecordText.FORMAT
-                                ? RecordText.parse(key, rows.getLong(3), Jdbc.text(rows, 4))
+                                ? RecordText.parse(key, rows.getLong(3), Statements.text(rows, 4))
                                 : StoreRecord.unreadable(key));
             }
         }

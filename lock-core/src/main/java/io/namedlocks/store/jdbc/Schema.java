@@ -29,11 +29,10 @@ record Schema(Dialect dialect, boolean create) {
     void ensure(Connection connection) throws SQLException {
         SqlText sql = dialect.sql();
         if (!Set.of("0", "off")
-                .contains(Jdbc.value(connection, sql.get("read-only")).toLowerCase(Locale.ROOT))) {
+                .contains(Statements.value(connection, sql.get("read-only")).toLowerCase(Locale.ROOT))) {
             throw new StoreSetupException(
                     "The database is read-only: it is a replica, or the connection is set to read only.",
-                    "Point the locks at the primary, with a connection that may write.",
-                    null);
+                    "Point the locks at the primary, with a connection that may write.");
         }
         dialect.checkServer(connection);
         try {
@@ -41,7 +40,7 @@ record Schema(Dialect dialect, boolean create) {
                 install(connection);
             }
             for (String trial : sql.get("try-rights").split(";", -1)) {
-                Jdbc.execute(connection, trial);
+                Statements.execute(connection, trial);
             }
         } catch (SQLException e) {
             if (isMissing(e)) {
@@ -54,11 +53,11 @@ record Schema(Dialect dialect, boolean create) {
             } else if (isDenied(e)) {
                 throw new StoreSetupException(
                         "The database user lacks a right on the lock schema " + sql.prefix() + "*: "
-                                + (Jdbc.state(e).equals("22012") ? "UPDATE on its sequence." : firstLine(e)),
+                                + (Statements.state(e).equals("22012") ? "UPDATE on its sequence." : firstLine(e)),
                         "Grant SELECT, INSERT, UPDATE and DELETE on its tables, EXECUTE on its routines and, "
                                 + "on PostgreSQL, USAGE and UPDATE on its sequence.",
                         e);
-            } else if (Jdbc.isContention(e) || connection.isClosed()) {
+            } else if (Statements.isContention(e) || connection.isClosed()) {
                 throw e;
             }
             throw new StoreSetupException(
@@ -72,7 +71,8 @@ record Schema(Dialect dialect, boolean create) {
     private boolean isCurrent(Connection connection) throws SQLException {
         int version;
         try {
-            version = Integer.parseInt(Jdbc.value(connection, dialect.sql().get("version")));
+            version =
+                    Integer.parseInt(Statements.value(connection, dialect.sql().get("version")));
         } catch (SQLException e) {
             if (create && isMissing(e)) {
                 return false;
@@ -85,7 +85,7 @@ record Schema(Dialect dialect, boolean create) {
                             + ", and this release of Named Locks knows only version " + VERSION + ".",
                     "Upgrade Named Locks to the release that made the schema.");
         }
-        return Integer.parseInt(Jdbc.value(connection, dialect.sql().get("revision"))) >= REVISION;
+        return Integer.parseInt(Statements.value(connection, dialect.sql().get("revision"))) >= REVISION;
     }
 
     private void install(Connection connection) throws SQLException {
@@ -98,7 +98,7 @@ record Schema(Dialect dialect, boolean create) {
         try {
             dialect.install(connection, this::isCurrent);
         } catch (SQLException failure) {
-            if (Jdbc.isContention(failure) || connection.isClosed()) {
+            if (Statements.isContention(failure) || connection.isClosed()) {
                 throw failure;
             }
             throw new StoreSetupException(
@@ -113,11 +113,11 @@ record Schema(Dialect dialect, boolean create) {
     }
 
     private static boolean isMissing(SQLException e) {
-        return MISSING.contains(Jdbc.state(e)) || e.getErrorCode() == MISSING_PROCEDURE;
+        return MISSING.contains(Statements.state(e)) || e.getErrorCode() == MISSING_PROCEDURE;
     }
 
     private static boolean isDenied(SQLException e) {
-        return DENIED.contains(Jdbc.state(e)) || DENIED_NUMBERS.contains(e.getErrorCode());
+        return DENIED.contains(Statements.state(e)) || DENIED_NUMBERS.contains(e.getErrorCode());
     }
 
     /** The gist of a failure, as a sentence. */

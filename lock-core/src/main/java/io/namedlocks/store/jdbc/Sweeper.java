@@ -51,7 +51,8 @@ final class Sweeper {
 
     /** Returns whether there is more to remove right now. */
     boolean step(Connection connection) throws SQLException {
-        String[] reply = Jdbc.value(connection, sql.get("revoke"), namespace).split("/", -1);
+        String[] reply =
+                Statements.value(connection, sql.get("revoke"), namespace).split("/", -1);
         if (reply[0].equals("PAUSED")) {
             pass = null;
             dialect.prepare(connection);
@@ -73,7 +74,7 @@ final class Sweeper {
 
     private boolean advance(Connection connection, Pass current, Map<String, Long> deadNow) throws SQLException {
         byte[] last = Reads.end("");
-        byte[] to = Jdbc.query(
+        byte[] to = Statements.query(
                 connection,
                 sql.get("key-ahead"),
                 rows -> rows.next() ? rows.getBytes(1) : last,
@@ -84,7 +85,7 @@ final class Sweeper {
         if (found.stream().filter(record -> record.entries().size() == 1).count() > EVICTED_A_STEP / 2) {
             // A record with nobody else in it needs neither a new version nor a wake-up, so all such go in one
             // statement.
-            Jdbc.update(connection, forDead("delete-lone", current), arguments(current, to, SEARCHED_A_STEP));
+            Statements.update(connection, forDead("delete-lone", current), arguments(current, to, SEARCHED_A_STEP));
             found = search(connection, current, to);
         }
         boolean complete =
@@ -107,7 +108,7 @@ final class Sweeper {
     }
 
     private List<StoreRecord> search(Connection connection, Pass current, byte[] to) throws SQLException {
-        return Jdbc.query(
+        return Statements.query(
                         connection,
                         forDead("containing", current),
                         Reads::records,
@@ -119,7 +120,7 @@ final class Sweeper {
     private String forDead(String statement, Pass current) {
         return sql.get(
                 statement,
-                Jdbc.repeat(sql.get("contains"), " OR ", current.dead().size()));
+                Statements.repeat(sql.get("contains"), " OR ", current.dead().size()));
     }
 
     private Object[] arguments(Pass current, byte[] to, int limit) {
@@ -131,12 +132,12 @@ final class Sweeper {
 
     private void forget(Connection connection, Map<String, Long> dead) throws SQLException {
         for (Map.Entry<String, Long> node : dead.entrySet()) {
-            Jdbc.update(connection, sql.get("forget-node"), namespace, node.getKey(), node.getValue());
+            Statements.update(connection, sql.get("forget-node"), namespace, node.getKey(), node.getValue());
         }
     }
 
     private boolean evictExpired(Connection connection, long now) throws SQLException {
-        List<StoreRecord> found = Jdbc.query(
+        List<StoreRecord> found = Statements.query(
                         connection, sql.get("expired"), Reads::records, namespace, now, EVICTED_A_STEP)
                 .records();
         return evict(connection, found, entry -> entry.hasExpired(now))

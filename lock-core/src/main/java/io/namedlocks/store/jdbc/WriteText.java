@@ -18,8 +18,8 @@ import java.util.StringJoiner;
 /**
  * A write as the database takes it: edits joined by {@code /}, in key order so that two writes can't deadlock.
  *
- * <p>An edit is {@code shape hexkey expected removals puts alerts guests}, whose lists are joined by {@code |}. A removal
- * is the start of an entry's text. Guests are the other nodes for which entries are put. The shape is a hint for a shorter
+ * <p>An edit is {@code shape hexkey expected removals puts alerts others}, whose lists are joined by {@code |}. A removal
+ * is the start of an entry's text. Others are the other nodes for which entries are put. The shape is a hint for a shorter
  * path: TAKE for one plain put, FREE for one plain removal.
  *
  * <p>The reply is a status and then, after a {@code /} each, BUSY, UNREADABLE or {@code outcome version entries}. It may
@@ -43,18 +43,18 @@ final class WriteText {
         StringJoiner removals = new StringJoiner("|");
         edit.removals().forEach(id -> removals.add(RecordText.startOf(id)));
         StringJoiner puts = new StringJoiner("|");
-        Set<String> guests = new LinkedHashSet<>();
+        Set<String> others = new LinkedHashSet<>();
         for (Entry put : edit.puts()) {
             puts.add(RecordText.unstamped(put));
             if (!put.node().equals(writer) && !put.node().equals(Entry.NO_NODE)) {
-                guests.add(put.node());
+                others.add(put.node());
             }
         }
         add(
-                guests.isEmpty() ? shapeOf(edit) : "ANY",
+                edit.isLoneRemoval() ? "FREE" : edit.isLonePut() && others.isEmpty() ? "TAKE" : "ANY",
                 edit.key(),
                 edit.expectedVersion() + " " + removals + " " + puts + " " + String.join("|", edit.alerts()) + " "
-                        + String.join("|", guests));
+                        + String.join("|", others));
     }
 
     /** Adds the removal of these very entries, which needs no expected version. */
@@ -66,16 +66,6 @@ final class WriteText {
     private void add(String shape, String key, String rest) {
         String hexKey = RecordText.hex(key);
         lines.add(new Line(lines.size(), key, hexKey, shape + " " + hexKey + " " + rest));
-    }
-
-    private static String shapeOf(Edit edit) {
-        if (edit.removals().size() + edit.puts().size() != 1 || !edit.alerts().isEmpty()) {
-            return "ANY";
-        } else if (edit.puts().isEmpty()) {
-            return edit.expectedVersion() == Edit.ANY_VERSION ? "FREE" : "ANY";
-        }
-        boolean mayBeFree = edit.expectedVersion() <= StoreRecord.ABSENT;
-        return mayBeFree && edit.puts().get(0).expiresAt() == Entry.NEVER ? "TAKE" : "ANY";
     }
 
     boolean isEmpty() {

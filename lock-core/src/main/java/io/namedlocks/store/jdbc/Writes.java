@@ -28,9 +28,10 @@ final class Writes {
         boolean patient = System.nanoTime() - patientFrom >= 0;
         String answer;
         try {
-            answer = Jdbc.value(connection, dialect.sql().get("write"), namespace, node, number, patient, write.text());
+            answer = Statements.value(
+                    connection, dialect.sql().get("write"), namespace, node, number, patient, write.text());
         } catch (SQLException e) {
-            if (Jdbc.isContention(e)) {
+            if (Statements.isContention(e)) {
                 patientFrom = System.nanoTime() + IMPATIENCE;
             }
             throw e;

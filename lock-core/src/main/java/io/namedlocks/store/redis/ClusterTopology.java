@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -33,47 +32,42 @@ final class ClusterTopology implements Topology {
     }
 
     private final RedisClient client;
-    private final Supplier<List<RedisURI>> findSeeds;
+    private final List<RedisURI> seeds;
+    private volatile List<RedisClusterNode> known = List.of();
 
-    /** They carry the credentials and the TLS settings. Empty until they are needed, and after no node has answered. */
-    private volatile List<RedisURI> seeds = List.of();
-
-    private volatile List<RedisURI> known = List.of();
-
-    ClusterTopology(RedisClient client, Supplier<List<RedisURI>> findSeeds) {
+    /** The seeds carry the credentials and the TLS settings. */
+    ClusterTopology(RedisClient client, List<RedisURI> seeds) {
         this.client = client;
-        this.findSeeds = findSeeds;
+        this.seeds = seeds;
     }
 
     @Override
     public Primary locate(String key, Executor threads) {
         int slot = SlotHash.getSlot(key);
-        List<RedisURI> first = seeds.isEmpty() ? findSeeds.get() : seeds;
-        List<View> views = poll(first, slot, some -> isMajority(some, view -> true), threads)
-                .whenComplete((answers, failure) -> seeds = failure == null ? first : List.of())
-                .join();
+
+        List<View> views =
+                poll(slot, some -> isMajority(some, view -> true), threads).join();
+
         View newest = Collections.max(
                 views, Comparator.comparingLong(view -> view.owner().getConfigEpoch()));
-        known = newest.nodes().stream().map(node -> addressOf(node, first)).toList();
+        known = newest.nodes();
         Predicate<List<View>> agree = some -> isMajority(some, view -> view.vouchesFor(newest.owner()));
         return new Primary(
                 client,
-                addressOf(newest.owner(), first),
+                addressOf(newest.owner()),
                 true,
                 0,
-                primaries(newest) == 1
-                        ? null
-                        : () -> poll(first, slot, agree, threads).thenApply(agree::test));
+                primaries(newest) == 1 ? null : () -> poll(slot, agree, threads).thenApply(agree::test));
     }
 
-    private CompletableFuture<List<View>> poll(
-            List<RedisURI> first, int slot, Predicate<List<View>> enough, Executor threads) {
-        List<RedisURI> nodes =
-                Stream.concat(first.stream(), known.stream()).distinct().toList();
-        return Poll.ask(nodes, node -> view(node, slot), enough, threads);
+    private CompletableFuture<List<View>> poll(int slot, Predicate<List<View>> enough, Executor threads) {
+        List<RedisURI> nodes = Stream.concat(seeds.stream(), known.stream().map(this::addressOf))
+                .distinct()
+                .toList();
+        return Quorum.ask(nodes, node -> view(node, slot), enough, threads);
     }
 
-    private static RedisURI addressOf(RedisClusterNode node, List<RedisURI> seeds) {
+    private RedisURI addressOf(RedisClusterNode node) {
         RedisURI address = node.getUri();
         return RedisURI.builder(seeds.get(0))
                 .withHost(address.getHost())

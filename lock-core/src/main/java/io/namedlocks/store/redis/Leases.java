@@ -16,7 +16,7 @@ final class Leases {
     private static final Renewal OVER = new Renewal(false, false, List.of());
 
     /** The reply of lease.lua. */
-    private record Grant(
+    private record Answer(
             long counter,
             Duration pause,
             boolean firstStart,
@@ -24,8 +24,8 @@ final class Leases {
             Replicas.Stored replicas,
             boolean sweepDue,
             List<String> alerts) {
-        static Grant parse(List<String> reply) {
-            return new Grant(
+        static Answer parse(List<String> reply) {
+            return new Answer(
                     Long.parseLong(reply.get(0)),
                     Duration.ofMillis(Long.parseLong(reply.get(1))),
                     reply.get(2).equals("1"),
@@ -71,9 +71,9 @@ final class Leases {
 
     CompletableFuture<Duration> join(String node) {
         follow(node);
-        return call(opened -> run(opened, node, "join", false)).thenApply(grant -> {
-            firstStart = grant.orElseThrow().firstStart();
-            return grant.orElseThrow().pause();
+        return call(opened -> run(opened, node, "join", false)).thenApply(answer -> {
+            firstStart = answer.orElseThrow().firstStart();
+            return answer.orElseThrow().pause();
         });
     }
 
@@ -83,10 +83,10 @@ final class Leases {
 
     CompletableFuture<Renewal> renew(String node) {
         return call(opened -> run(opened, node, "renew", false))
-                .thenApply(reply -> reply.map(grant -> {
-                            alertsHeard.accumulateAndGet(grant.counter(), Math::max);
+                .thenApply(reply -> reply.map(answer -> {
+                            alertsHeard.accumulateAndGet(answer.counter(), Math::max);
                             follow(node);
-                            return new Renewal(true, grant.sweepDue(), grant.alerts());
+                            return new Renewal(true, answer.sweepDue(), answer.alerts());
                         })
                         .orElse(OVER));
     }
@@ -99,7 +99,7 @@ final class Leases {
         });
     }
 
-    private CompletableFuture<Optional<Grant>> run(Link opened, String node, String step, boolean beginAnew) {
+    private CompletableFuture<Optional<Answer>> run(Link opened, String node, String step, boolean beginAnew) {
         return ServerInfo.read(opened.connection, "server", "replication").thenCompose(server -> {
             if (!connector.leadsTo(server)) {
                 var unused = connector.drop();
@@ -111,12 +111,12 @@ final class Leases {
                 if (reply.isEmpty()) {
                     return CompletableFuture.completedFuture(Optional.empty());
                 }
-                Grant grant = Grant.parse(reply);
-                epoch.saw(grant.counter());
-                epoch.sawLongestLease(grant.longestLease());
-                return replicas.confirm(opened, server, grant.replicas())
+                Answer answer = Answer.parse(reply);
+                epoch.saw(answer.counter());
+                epoch.sawLongestLease(answer.longestLease());
+                return replicas.confirm(opened, server, answer.replicas())
                         .thenCompose(counts -> counts || beginAnew
-                                ? CompletableFuture.completedFuture(Optional.of(grant))
+                                ? CompletableFuture.completedFuture(Optional.of(answer))
                                 : run(opened, node, step, true));
             });
         });
@@ -129,7 +129,7 @@ final class Leases {
             link = connector.openLink(primary);
         }
         CompletableFuture<Link> used = link;
-        CompletableFuture<T> answer = used.thenCompose(opened -> work.apply(opened)
+        CompletableFuture<T> result = used.thenCompose(opened -> work.apply(opened)
                         .whenComplete((value, failure) -> {
                             primary = failure == null ? opened.primary : null;
                         }))
@@ -137,8 +137,8 @@ final class Leases {
                     retire(used);
                     throw Failures.explain(failure);
                 });
-        callsOnLink = callsOnLink.isDone() ? answer : CompletableFuture.allOf(callsOnLink, answer);
-        return answer;
+        callsOnLink = callsOnLink.isDone() ? result : CompletableFuture.allOf(callsOnLink, result);
+        return result;
     }
 
     /** Has the next call find the primary again. */

@@ -45,6 +45,6 @@ record Primary(
             replica.withSsl(uri).withAuthentication(uri).withDatabase(uri.getDatabase());
         }
         return client.connect(
-                StringCodec.UTF8, replica.withTimeout(Poll.PATIENCE).build());
+                StringCodec.UTF8, replica.withTimeout(Quorum.PATIENCE).build());
     }
 }

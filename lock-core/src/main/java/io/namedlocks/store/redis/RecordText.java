@@ -22,7 +22,9 @@ final class RecordText {
     }
 
     static String of(Edit edit, String writer) {
-        StringBuilder text = new StringBuilder(160).append(isPlain(edit, writer) ? "*" : "");
+        boolean plain = edit.isLoneRemoval()
+                || (edit.isLonePut() && edit.puts().get(0).node().equals(writer));
+        StringBuilder text = new StringBuilder(160).append(plain ? "*" : "");
         if (edit.expectedVersion() != Edit.ANY_VERSION) {
             text.append(edit.expectedVersion());
         }
@@ -40,20 +42,6 @@ final class RecordText {
             text.append('>').append(node);
         }
         return text.toString();
-    }
-
-    /** Whether the edit may be the taking or the freeing of a name that nobody else wants. */
-    private static boolean isPlain(Edit edit, String writer) {
-        if (!edit.alerts().isEmpty() || edit.removals().size() + edit.puts().size() != 1) {
-            return false;
-        }
-        if (edit.puts().isEmpty()) {
-            return edit.expectedVersion() == Edit.ANY_VERSION;
-        }
-        Entry put = edit.puts().get(0);
-        return edit.expectedVersion() <= StoreRecord.ABSENT
-                && put.node().equals(writer)
-                && put.expiresAt() == Entry.NEVER;
     }
 
     /** Reads the record that fills {@code text} from the index {@code from} on. */

@@ -5,14 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.cluster.RedisClusterClient;
-import io.lettuce.core.cluster.models.partitions.RedisClusterNode;
 import io.namedlocks.store.Edit;
 import io.namedlocks.store.LockStore;
 import io.namedlocks.store.ReadReply;
 import io.namedlocks.store.Renewal;
 import io.namedlocks.store.StoreRecord;
+import io.namedlocks.store.StoreSetupException;
 import io.namedlocks.store.WriteReply;
 import io.namedlocks.store.WriteReply.Outcome;
+import java.lang.reflect.InaccessibleObjectException;
+import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -72,20 +74,26 @@ public final class RedisLockStore implements LockStore {
         if (nodes.isEmpty()) {
             throw new IllegalArgumentException("A cluster needs the address of at least one node");
         }
-        List<RedisURI> seeds = List.copyOf(nodes);
-        return new RedisLockStore(new ClusterTopology(Objects.requireNonNull(client, "client"), () -> seeds));
+        return new RedisLockStore(new ClusterTopology(Objects.requireNonNull(client, "client"), List.copyOf(nodes)));
     }
 
-    /** A store on a client's cluster. The client loads the nodes at start-up, which a node that hangs can hold up. */
+    /**
+     * A store on a client's cluster. Prefer {@link #ofCluster}: Lettuce has no public way to a cluster client's credentials,
+     * so this reads them by reflection.
+     */
     public static RedisLockStore of(RedisClusterClient cluster) {
+        List<RedisURI> nodes = new ArrayList<>();
+        try {
+            Method initialUris = RedisClusterClient.class.getDeclaredMethod("getInitialUris");
+            initialUris.setAccessible(true);
+            ((Iterable<?>) initialUris.invoke(cluster)).forEach(node -> nodes.add((RedisURI) node));
+        } catch (ReflectiveOperationException | InaccessibleObjectException e) {
+            throw new StoreSetupException(
+                    "Lettuce does not tell the cluster client's addresses.", "Use RedisLockStore.ofCluster.", e);
+        }
         RedisClient own = RedisClient.create(cluster.getResources());
         own.setOptions(cluster.getOptions());
-        RedisLockStore store = new RedisLockStore(new ClusterTopology(own, () -> {
-            cluster.refreshPartitions();
-            return cluster.getPartitions().stream()
-                    .map(RedisClusterNode::getUri)
-                    .toList();
-        }));
+        RedisLockStore store = ofCluster(own, nodes);
         store.closeOwnClient = own::shutdown;
         return store;
     }

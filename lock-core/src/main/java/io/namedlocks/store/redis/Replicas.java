@@ -258,7 +258,7 @@ final class Replicas {
                         () -> {
                             try (var connection = primary.connectToReplica(address)) {
                                 ServerInfo other = ServerInfo.read(connection, "server", "replication")
-                                        .orTimeout(Poll.PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+                                        .orTimeout(Quorum.PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
                                         .join();
                                 if (other.process().isEmpty()) {
                                     return Answer.NONE;

@@ -34,7 +34,7 @@ final class SentinelTopology implements Topology {
 
     @Override
     public Primary locate(String key, Executor threads) {
-        List<View> views = Poll.ask(sentinels, this::view, some -> some.size() > sentinels.size() / 2, threads)
+        List<View> views = Quorum.ask(sentinels, this::view, some -> some.size() > sentinels.size() / 2, threads)
                 .join();
         View newest = Collections.max(views, Comparator.comparingLong(View::configEpoch));
         RedisURI.Builder address = RedisURI.Builder.redis(newest.host(), newest.port())
@@ -55,7 +55,7 @@ final class SentinelTopology implements Topology {
                 address.build(),
                 false,
                 1,
-                () -> Poll.ask(voters, this::view, agree, threads).thenApply(agree::test));
+                () -> Quorum.ask(voters, this::view, agree, threads).thenApply(agree::test));
     }
 
     private static boolean majorityAgrees(List<View> views, View primary) {

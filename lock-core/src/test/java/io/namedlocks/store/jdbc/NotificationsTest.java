@@ -18,7 +18,7 @@ class NotificationsTest extends JdbcFixture {
     @Test
     void eachNotificationIsHandedOnWithoutWaitingForTheNext() throws SQLException {
         Connection listening = closing(database.dataSource().getConnection());
-        Jdbc.execute(listening, "LISTEN prompt");
+        Statements.execute(listening, "LISTEN prompt");
         Notifications notifications = new Notifications(listening);
         assertThat(notifications.next(Duration.ofMillis(10))).isEmpty();
 

@@ -22,7 +22,7 @@ class PostgresPagingTest extends JdbcFixture {
             assertThat(reads.scan(connection, "d:", "", 500).records()).hasSize(500);
             assertThat(rowsRead(connection)).isBetween(500L, 600L);
 
-            String ahead = Jdbc.value(connection, reads.sql().get("key-ahead"), "shop", new byte[0], 2);
+            String ahead = Statements.value(connection, reads.sql().get("key-ahead"), "shop", new byte[0], 2);
             assertThat(ahead).as("after d:1 and d:10").isEqualTo("d:100");
             assertThat(rowsRead(connection)).isLessThan(700L);
         }
@@ -30,7 +30,7 @@ class PostgresPagingTest extends JdbcFixture {
 
     private static long rowsRead(Connection connection) throws SQLException {
         return Long.parseLong(
-                Jdbc.value(
+                Statements.value(
                         connection,
                         "SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables WHERE relname = 'named_locks_records'"));
     }

@@ -151,7 +151,7 @@ abstract class RowLockCases extends JdbcFixture {
         try (Connection write = lockRow("writers", "node", b.id())) {
             get(b.store.leave(b.id()));
             a.sweep();
-            Jdbc.execute(
+            Statements.execute(
                     write,
                     "INSERT INTO named_locks_records VALUES ('" + namespace + "', 'k', 1, 1, NULL, ';1@" + b.id()
                             + ",0#1:p')");

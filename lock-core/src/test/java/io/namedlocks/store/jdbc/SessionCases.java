@@ -83,7 +83,8 @@ abstract class SessionCases extends JdbcFixture {
     private DataSource odd(int isolation, String zone) {
         return opening(() -> {
             Connection connection = database.dataSource().getConnection();
-            Jdbc.execute(connection, (database.isPostgres() ? "SET TIME ZONE '" : "SET time_zone = '") + zone + "'");
+            Statements.execute(
+                    connection, (database.isPostgres() ? "SET TIME ZONE '" : "SET time_zone = '") + zone + "'");
             connection.setTransactionIsolation(isolation);
             connection.setAutoCommit(false);
             return connection;

@@ -131,9 +131,9 @@ abstract class SetupCases extends JdbcFixture {
         installFirstRelease();
         Connection old = closing(server.connect(database.name()));
         Dialect.of(old, "named_locks_").prepare(old);
-        Jdbc.value(old, "CALL named_locks_join(?, 'old', 120000, 'channel')", namespace);
+        Statements.value(old, "CALL named_locks_join(?, 'old', 120000, 'channel')", namespace);
         String take = "CALL named_locks_write(?, 'old', ?, TRUE, ?)";
-        Jdbc.value(
+        Statements.value(
                 old,
                 take,
                 namespace,
@@ -148,9 +148,9 @@ abstract class SetupCases extends JdbcFixture {
         assertThat(node.join()).isZero();
         node.sweep();
         assertThat(ids(node.apply(put("k", node.entry("2"))))).containsExactly("1", "2");
-        assertThat(Jdbc.value(old, "CALL named_locks_renew(?, 'old')", namespace))
+        assertThat(Statements.value(old, "CALL named_locks_renew(?, 'old')", namespace))
                 .isEqualTo("RENEWED");
-        Jdbc.value(
+        Statements.value(
                 old,
                 take,
                 namespace,

@@ -48,7 +48,7 @@ record TestDatabase(SqlServer server, String name) {
 
     long number(String query) {
         try (Connection connection = server.connect(name)) {
-            return Long.parseLong(Jdbc.value(connection, query));
+            return Long.parseLong(Statements.value(connection, query));
         } catch (SQLException e) {
             throw new AssertionError(e);
         }
@@ -59,7 +59,7 @@ record TestDatabase(SqlServer server, String name) {
         Connection connection = server.connect(name);
         connection.setAutoCommit(false);
         connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
-        Jdbc.execute(connection, sql);
+        Statements.execute(connection, sql);
         return connection;
     }
 

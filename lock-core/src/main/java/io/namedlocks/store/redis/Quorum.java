@@ -11,7 +11,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One question to several servers at once, so that one that hangs delays nothing. */
-final class Poll<T> {
+final class Quorum<T> {
     static final Duration PATIENCE = Duration.ofSeconds(4);
 
     private final CompletableFuture<List<T>> result = new CompletableFuture<>();
@@ -19,7 +19,7 @@ final class Poll<T> {
     private final Predicate<List<T>> enough;
     private int open;
 
-    private Poll(int servers, Predicate<List<T>> enough) {
+    private Quorum(int servers, Predicate<List<T>> enough) {
         this.open = servers;
         this.enough = enough;
     }
@@ -27,7 +27,7 @@ final class Poll<T> {
     /** Gives the answers once they are enough, or all are in. Fails if no server answers. */
     static <T> CompletableFuture<List<T>> ask(
             List<RedisURI> servers, Function<RedisURI, T> question, Predicate<List<T>> enough, Executor threads) {
-        Poll<T> poll = new Poll<>(servers.size(), enough);
+        Quorum<T> poll = new Quorum<>(servers.size(), enough);
         for (RedisURI server : servers) {
             RedisURI impatient = RedisURI.builder(server).withTimeout(PATIENCE).build();
             var unused = CompletableFuture.supplyAsync(() -> question.apply(impatient), threads)

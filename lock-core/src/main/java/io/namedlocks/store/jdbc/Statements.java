@@ -12,7 +12,7 @@ import java.util.Objects;
 import java.util.Set;
 
 /** Runs single statements. */
-final class Jdbc {
+final class Statements {
     interface Rows<T> {
         T read(ResultSet rows) throws SQLException;
     }
@@ -22,7 +22,7 @@ final class Jdbc {
 
     private static final int INNODB_LOCK_TIMEOUT = 1205;
 
-    private Jdbc() {}
+    private Statements() {}
 
     static <T> T query(Connection connection, String sql, Rows<T> reader, Object... arguments) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Behind a pooler in transaction mode LISTEN succeeds and delivers nothing. So each connection first has to hear a
  * notification from another, on a channel that is used only once: the real one is then never left on a pooled session.
  */
-final class Listener {
+final class WakeUpListener {
     private static final System.Logger LOG = System.getLogger(JdbcLockStore.class.getName());
     private static final Duration SILENCE = Duration.ofSeconds(3);
     private static final long RECONNECT_MILLIS = 200;
@@ -28,7 +28,7 @@ final class Listener {
     private static final long LAST_RETRY_MILLIS = 3_600_000;
 
     private final Connector connector;
-    private final Lane prober;
+    private final DedicatedConnection sender;
     private final LockStore.WakeUps wakeUps;
     private final String channel = newChannel();
     private final Thread thread = Daemons.named("named-locks-jdbc-listen").newThread(this::run);
@@ -37,9 +37,9 @@ final class Listener {
     private volatile boolean delivering;
     private volatile boolean closed;
 
-    Listener(Connector connector, Lane prober, LockStore.WakeUps wakeUps) {
+    WakeUpListener(Connector connector, DedicatedConnection sender, LockStore.WakeUps wakeUps) {
         this.connector = connector;
-        this.prober = prober;
+        this.sender = sender;
         this.wakeUps = wakeUps;
     }
 
@@ -111,8 +111,8 @@ final class Listener {
     private boolean hearsProbe(Connection open, Notifications notifications) throws SQLException {
         SqlText sql = connector.dialect().sql();
         String probe = newChannel();
-        Jdbc.execute(open, sql.get("listen", probe));
-        CompletableFuture<String> sent = prober.submit(other -> Jdbc.value(other, sql.get("notify"), probe));
+        Statements.execute(open, sql.get("listen", probe));
+        CompletableFuture<String> sent = sender.submit(other -> Statements.value(other, sql.get("notify"), probe));
         if (!notifications.next(connector.timeout()).isEmpty()) {
             return true;
         } else if (!sent.isDone() || sent.isCompletedExceptionally()) {
@@ -126,7 +126,7 @@ final class Listener {
         try {
             while (!closed) {
                 // Listening again changes nothing, but shows that a silent connection is still there.
-                Jdbc.execute(open, connector.dialect().sql().get("listen", channel));
+                Statements.execute(open, connector.dialect().sql().get("listen", channel));
                 delivering = true;
                 List<String> payloads = notifications.pending();
                 do {

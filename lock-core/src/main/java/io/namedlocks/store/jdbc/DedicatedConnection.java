@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A worker that hangs, even inside the data source, is abandoned with its calls and replaced. This object's monitor
  * guards which worker is the present one.
  */
-final class Lane {
+final class DedicatedConnection {
     /** Work that can be repeated. */
     interface Call<T> {
         T on(Connection connection) throws SQLException;
@@ -43,7 +43,7 @@ final class Lane {
     /** The workers that are making their last calls. */
     private final Set<Worker> retired = ConcurrentHashMap.newKeySet();
 
-    Lane(String name, Connector connector) {
+    DedicatedConnection(String name, Connector connector) {
         this.threads = Daemons.named("named-locks-jdbc-" + name);
         this.connector = connector;
     }
@@ -199,7 +199,7 @@ final class Lane {
                 running = null;
                 task.result().complete(answer);
             } catch (Throwable e) {
-                // Whatever it was, a new connection may mend it: the server may have become a replica, for one.
+                // Whatever it was, a new connection may fix it: the server may have become a replica, for one.
                 disconnect();
                 running = null;
                 task.result().completeExceptionally(e);
@@ -225,7 +225,7 @@ final class Lane {
                     if (mayBeStale && inTime && open.isClosed()) {
                         mayBeStale = false;
                         disconnect();
-                    } else if (attempt >= ATTEMPTS || !Jdbc.isContention(e)) {
+                    } else if (attempt >= ATTEMPTS || !Statements.isContention(e)) {
                         throw e;
                     }
                 }
