@@ -65,6 +65,7 @@ class ErrorsTest {
             a.link.deliversWakeUps = false;
             HeldLock bystander = world.await(a.locks.request("other").acquireAsync());
             a.clock.failsQueues = this::strikes;
+            a.clock.failsLease = true;
             contend();
             world.pass(150);
             a.clock.failsQueues = null;

@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 final class NodeClock implements Scheduler {
     private static final Pattern GO_BETWEENS = Pattern.compile(".*(Clock|Session|StoreCalls|Payloads)");
     private static final Pattern QUEUES =
-            Pattern.compile(".*(ClusterTable|ClusterQueue|QueueEditor|Writer|Poller|Alarm|Lease)");
+            Pattern.compile(".*(ClusterTable|ClusterQueue|QueueEditor|Writer|Poller|Alarm)");
 
     private final ManualScheduler world;
     private final double rate;
@@ -22,8 +22,11 @@ final class NodeClock implements Scheduler {
     private boolean frozen;
     private boolean everFrozen;
 
-    /** If set, says whether a use of the clock by the cluster's queues or lease throws an {@link InjectedError}. */
+    /** If set, says whether a use of the clock by the cluster's queues throws an {@link InjectedError}. */
     BooleanSupplier failsQueues;
+
+    /** Whether {@link #failsQueues} applies to the lease as well. */
+    boolean failsLease;
 
     /** Stands for a full heap or stack. Like those, it ends the task that it escapes from, and no other. */
     static final class InjectedError extends VirtualMachineError {
@@ -76,7 +79,7 @@ final class NodeClock implements Scheduler {
                         .walk(frames -> frames.map(StackWalker.StackFrame::getClassName)
                                 .dropWhile(GO_BETWEENS.asMatchPredicate())
                                 .limit(1)
-                                .anyMatch(QUEUES.asMatchPredicate()))
+                                .anyMatch(QUEUES.asMatchPredicate().or(name -> failsLease && name.endsWith(".Lease"))))
                 && failsQueues.getAsBoolean()) {
             throw new InjectedError();
         }
