@@ -9,6 +9,8 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.concurrent.Executor;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
 
 /**
  * Fair, named locks: one node's view of one store. Safe for any number of threads.
@@ -40,6 +42,23 @@ public interface NamedLockRegistry extends AutoCloseable {
 
     /** As {@link #request(String, String...)}, for 1 to 10,000 names. */
     LockRequest request(Collection<String> names);
+
+    /** The write lock of {@link #asReadWriteLock}. */
+    default Lock asLock(String name) {
+        return asReadWriteLock(name).writeLock();
+    }
+
+    /**
+     * A name as the JDK's lock, in shared mode for reading. It is fair, has no conditions, and is re-entrant for a thread across
+     * all adapters of the name. Only that thread may unlock it. A writer may take the read lock, and the name stays exclusive until
+     * it has unlocked both; a reader can't take the write lock. {@code lock()} has no time-out.
+     *
+     * <p>Locking may fail with a {@link NamedLockException}, as {@link LockRequest#acquire()} does. After a loss, locking again and
+     * the last {@code unlock()} throw {@link LockLostException}.
+     *
+     * @throws IllegalArgumentException if the name is not valid
+     */
+    ReadWriteLock asReadWriteLock(String name);
 
     /** The holders and waiters of every name, across the cluster. */
     default LockSnapshot query() {

@@ -26,6 +26,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.ReadWriteLock;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,7 @@ public final class DefaultRegistry implements NamedLockRegistry, LockEngine {
     private final Elections elections;
     private final Rounds rounds;
     private final Admin admin;
+    private final JdkLocks jdkLocks = new JdkLocks();
     private final AtomicBoolean closing = new AtomicBoolean();
 
     DefaultRegistry(
@@ -74,6 +76,11 @@ public final class DefaultRegistry implements NamedLockRegistry, LockEngine {
     @Override
     public Request request(Collection<String> names) {
         return engine.request(names);
+    }
+
+    @Override
+    public ReadWriteLock asReadWriteLock(String name) {
+        return jdkLocks.adapt(name, request(name));
     }
 
     @Override

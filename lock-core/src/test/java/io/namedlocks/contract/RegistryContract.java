@@ -48,6 +48,9 @@ public abstract class RegistryContract {
     class Inspection extends InspectionTopic {}
 
     @Nested
+    class JdkLocks extends JdkLocksTopic {}
+
+    @Nested
     class Shutdown extends ShutdownTopic {}
 
     @Nested

@@ -19,9 +19,9 @@ class ManualTest {
         "recipes.md, src/test/java/io/namedlocks/spring/recipes",
         "testing.md, src/test/java/io/namedlocks/spring/test ../lock-core/src/test/java/io/namedlocks/test",
         "transactions.md, src/test/java/io/namedlocks/spring/jpa",
+        "jdk-locks.md, src/test/java/io/namedlocks/spring/integration",
         "http.md, src/test/java/io/namedlocks/spring/web",
         "permits.md, src/test/java/io/namedlocks/spring/permits",
-        "testing.md, src/test/java/io/namedlocks/spring/test ../lock-core/src/test/java/io/namedlocks/test",
         "self-invocation.md, src/test/java/io/namedlocks/spring/selfcalls"
     })
     void thePagesCodeIsTheTestedCode(String page, String directories) throws IOException {

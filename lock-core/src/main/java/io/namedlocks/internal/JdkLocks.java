@@ -1,0 +1,168 @@
+package io.namedlocks.internal;
+
+import io.namedlocks.DeadlockException;
+import io.namedlocks.HeldLock;
+import io.namedlocks.LockAbortedException;
+import io.namedlocks.LockMode;
+import io.namedlocks.LockRequest;
+import io.namedlocks.LockTimeoutException;
+import io.namedlocks.LockUnavailableException;
+import io.namedlocks.spi.LockNames;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.function.Supplier;
+
+/** A registry's names as the JDK's locks. A thread has one handle for a name, however often and through whichever adapter it locks. */
+final class JdkLocks {
+    private record Key(Thread thread, String name) {}
+
+    /** {@code counts} has how often the thread has locked in each mode, and no zeros. */
+    private record Holding(HeldLock handle, Map<LockMode, Long> counts) {
+        Holding(HeldLock handle) {
+            this(handle, new EnumMap<>(LockMode.class));
+        }
+    }
+
+    private record Pair(Lock readLock, Lock writeLock) implements ReadWriteLock {}
+
+    private final Map<Key, Holding> holdings = new ConcurrentHashMap<>();
+
+    /** Takes a request for that one name. */
+    ReadWriteLock adapt(String name, LockRequest request) {
+        return new Pair(new Adapter(name, request, LockMode.SHARED), new Adapter(name, request, LockMode.EXCLUSIVE));
+    }
+
+    private final class Adapter implements Lock {
+        private final String name;
+        private final LockRequest request;
+        private final LockMode mode;
+
+        Adapter(String name, LockRequest request, LockMode mode) {
+            this.name = name;
+            this.request = request.mode(mode);
+            this.mode = mode;
+        }
+
+        @Override
+        public void lock() {
+            uninterruptibly(() -> Optional.of(request.waitForever().acquire()));
+        }
+
+        @Override
+        public void lockInterruptibly() throws InterruptedException {
+            enter(() -> Optional.of(request.waitForever().acquire()));
+        }
+
+        @Override
+        public boolean tryLock() {
+            try {
+                return uninterruptibly(request::acquireIfAvailable);
+            } catch (DeadlockException unavailable) {
+                return false;
+            }
+        }
+
+        @Override
+        public boolean tryLock(long time, TimeUnit unit) throws InterruptedException {
+            Duration timeout = Duration.ofNanos(unit.toNanos(time));
+            try {
+                return enter(
+                        time <= 0
+                                ? request::acquireIfAvailable
+                                : () -> Optional.of(request.timeout(timeout).acquire()));
+            } catch (LockTimeoutException | LockUnavailableException | DeadlockException unavailable) {
+                return false;
+            }
+        }
+
+        private boolean uninterruptibly(Supplier<Optional<HeldLock>> acquire) {
+            boolean interrupted = false;
+            try {
+                while (true) {
+                    try {
+                        return enter(acquire);
+                    } catch (InterruptedException e) {
+                        interrupted = true;
+                    }
+                }
+            } finally {
+                if (interrupted) {
+                    Thread.currentThread().interrupt();
+                }
+            }
+        }
+
+        private boolean enter(Supplier<Optional<HeldLock>> acquire) throws InterruptedException {
+            if (Thread.interrupted()) {
+                throw new InterruptedException("Interrupted before taking lock " + LockNames.quote(name));
+            }
+            Key key = new Key(Thread.currentThread(), name);
+            Holding holding = holdings.get(key);
+            if (holding == null) {
+                holding = interruptibly(acquire).map(Holding::new).orElse(null);
+                if (holding == null) {
+                    return false;
+                }
+                holdings.put(key, holding);
+            } else {
+                holding.handle().checkHeld();
+                if (mode == LockMode.EXCLUSIVE && holding.handle().mode() == LockMode.SHARED) {
+                    throw new DeadlockException(
+                            "This thread has the read lock of " + LockNames.quote(name)
+                                    + ", so it would wait for itself for the write lock. Unlock the read lock first.",
+                            List.of());
+                }
+            }
+            holding.counts().merge(mode, 1L, Long::sum);
+            return true;
+        }
+
+        private static Optional<HeldLock> interruptibly(Supplier<Optional<HeldLock>> acquire)
+                throws InterruptedException {
+            try {
+                return acquire.get();
+            } catch (LockAbortedException aborted) {
+                if (Thread.interrupted()) {
+                    throw (InterruptedException) new InterruptedException(aborted.getMessage()).initCause(aborted);
+                }
+                throw aborted;
+            }
+        }
+
+        @Override
+        public void unlock() {
+            Key key = new Key(Thread.currentThread(), name);
+            Holding holding = holdings.get(key);
+            if (holding == null || !holding.counts().containsKey(mode)) {
+                throw new IllegalMonitorStateException(
+                        "Thread " + LockNames.quote(key.thread().getName()) + " has not locked " + this
+                                + ". Only the thread that locks may unlock; to pass a lock to another thread, use acquire() and detach().");
+            }
+            holding.counts().computeIfPresent(mode, (same, count) -> count == 1 ? null : count - 1);
+            if (holding.counts().isEmpty()) {
+                holdings.remove(key);
+                try (HeldLock handle = holding.handle()) {
+                    handle.checkHeld();
+                }
+            }
+        }
+
+        @Override
+        public Condition newCondition() {
+            throw new UnsupportedOperationException("A named lock has no conditions");
+        }
+
+        @Override
+        public String toString() {
+            return "the " + (mode == LockMode.SHARED ? "read" : "exclusive") + " lock " + LockNames.quote(name);
+        }
+    }
+}
