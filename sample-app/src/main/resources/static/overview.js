@@ -9,9 +9,12 @@ const few = (items, draw, more) =>
 
 const remark = words => html('tr', {}, html('td', { colspan: 3, class: 'remark' }, words));
 
+/** A shared request without a limit has as many permits as an int can count. */
+const modeOf = ({ mode, permits }) => mode === 'SHARED' && (permits < 2 ** 31 - 1 ? `${permits} permits` : 'shared');
+
 function drawQueues({ locks, failures, now, node }) {
   const chip = kind => request => {
-    const facts = [request.mode === 'SHARED' && 'shared', request.node !== node && request.node,
+    const facts = [modeOf(request), request.node !== node && request.node,
       duration(Math.max(0, new Date(now) - new Date(request.since))).replace(/\.\d+ ms/, ' ms')];
     return html('span', { class: `chip ${kind}`, title: request.token ? `token ${request.token}` : 'waiting' },
       request.owner, ' ', html('small', {}, facts.filter(Boolean).join(' · ')));
@@ -40,7 +43,8 @@ function drawFigures(id, rows, cellsOf) {
 
 byId('hold').addEventListener('submit', event => {
   event.preventDefault();
-  const form = new URLSearchParams([...new FormData(event.target), ['user', byId('user').value]]);
+  const { mode, ...fields } = Object.fromEntries(new FormData(event.target));
+  const form = new URLSearchParams({ ...fields, [Number(mode) ? 'permits' : 'mode']: mode, user: byId('user').value });
   reporting('hold-refusal', () => call('POST', 'holds', {}, form));
 });
 

@@ -34,8 +34,8 @@ class EditorTest extends InBrowser {
 
         BROWSER.open(http.url("/?user=manager"));
         BROWSER.click("[data-strategy=LEFT_THEN_RIGHT]");
-        for (String user : List.of("alice", "bob")) {
-            http.ok("POST", "/holds?name=report:monthly&seconds=3&user=" + user, "");
+        for (String user : List.of("alice", "bob", "carol")) {
+            http.ok("POST", "/holds?name=report:monthly&permits=2&seconds=3&user=" + user, "");
         }
         BROWSER.awaitText("#deadlock-note", "got a DeadlockException");
         BROWSER.awaitText("#queues tr:has(.waiter)", "fork:");

@@ -3,6 +3,7 @@ package io.namedlocks.sample;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.namedlocks.HeldLock;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -51,6 +52,21 @@ class PageTest extends InBrowser {
             BROWSER.awaitText("#figures tr:has([data-heading=Time-outs].bad)", "turns");
         });
         BROWSER.awaitText("#queues .holder", "carol");
+    }
+
+    @Test
+    void withTwoPermitsTheThirdRequestWaits() {
+        BROWSER.open(http.url("/?user=dave"));
+        BROWSER.paste("#hold input", "partner");
+        BROWSER.click("[name=mode] [value='2']");
+        try (HeldLock first = locks.request("partner").permits(2).acquireAsync().join();
+                HeldLock second =
+                        locks.request("partner").permits(2).acquireAsync().join()) {
+            BROWSER.click("#hold button");
+            BROWSER.awaitText("#queues .waiter", "dave 2 permits");
+            second.close();
+            BROWSER.awaitText("#queues .holder", "dave 2 permits");
+        }
     }
 
     @Test

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.namedlocks.LockLostException;
 import io.namedlocks.LockMode;
+import io.namedlocks.LockRequest;
 import io.namedlocks.LockTimeoutException;
 import io.namedlocks.NamedLockRegistry;
 import java.time.Duration;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.util.Assert;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -40,12 +42,13 @@ class Holds {
     void hold(
             @RequestParam String name,
             @RequestParam(defaultValue = "EXCLUSIVE") LockMode mode,
+            @RequestParam(required = false) @Nullable Integer permits,
             @RequestParam(defaultValue = "10") int seconds,
             @RequestParam(defaultValue = "300") int timeout,
             @RequestParam(defaultValue = "visitor") String user) {
         Assert.isTrue(seconds >= 1 && seconds <= MAX_SECONDS, "A hold lasts 1 to " + MAX_SECONDS + " seconds");
-        var unused = locks.request(name)
-                .mode(mode)
+        LockRequest request = locks.request(name);
+        var unused = (permits == null ? request.mode(mode) : request.permits(permits))
                 .owner(user)
                 .timeout(Duration.ofSeconds(timeout))
                 .callAsync(lock -> new CompletableFuture<Boolean>().completeOnTimeout(true, seconds, SECONDS))
