@@ -1,11 +1,13 @@
 package io.namedlocks.store;
 
-import static io.namedlocks.store.StoreNode.get;
-import static io.namedlocks.store.StoreNode.put;
+import static io.namedlocks.test.StoreNode.get;
+import static io.namedlocks.test.StoreNode.put;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.namedlocks.store.WriteReply.Outcome;
 import io.namedlocks.store.WriteReply.Result;
+import io.namedlocks.test.LockStoreContract;
+import io.namedlocks.test.StoreNode;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -2,7 +2,7 @@ package io.namedlocks.internal.memory;
 
 import io.namedlocks.internal.time.SystemScheduler;
 import io.namedlocks.store.LockStore;
-import io.namedlocks.store.WakingLockStoreContract;
+import io.namedlocks.test.WakingLockStoreContract;
 import org.junit.jupiter.api.AfterEach;
 
 class MemoryStoreTest extends WakingLockStoreContract {

@@ -2,7 +2,7 @@ package io.namedlocks.store.jdbc;
 
 import static io.namedlocks.contract.Waits.done;
 import static io.namedlocks.contract.Waits.onThread;
-import static io.namedlocks.store.StoreNode.soon;
+import static io.namedlocks.test.StoreNode.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.namedlocks.HeldLock;

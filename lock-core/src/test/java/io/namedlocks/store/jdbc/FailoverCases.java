@@ -1,13 +1,13 @@
 package io.namedlocks.store.jdbc;
 
 import static io.namedlocks.contract.Waits.done;
-import static io.namedlocks.store.StoreNode.get;
-import static io.namedlocks.store.StoreNode.soon;
+import static io.namedlocks.test.StoreNode.get;
+import static io.namedlocks.test.StoreNode.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.namedlocks.HeldLock;
 import io.namedlocks.NamedLockRegistry;
-import io.namedlocks.store.StoreNode;
+import io.namedlocks.test.StoreNode;
 import io.namedlocks.testservers.SqlServer;
 import io.namedlocks.testservers.TcpProxy;
 import java.time.Duration;

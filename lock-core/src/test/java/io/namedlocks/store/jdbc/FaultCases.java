@@ -1,11 +1,11 @@
 package io.namedlocks.store.jdbc;
 
 import static io.namedlocks.contract.Waits.done;
-import static io.namedlocks.store.StoreNode.get;
-import static io.namedlocks.store.StoreNode.ids;
-import static io.namedlocks.store.StoreNode.nodeless;
-import static io.namedlocks.store.StoreNode.put;
-import static io.namedlocks.store.StoreNode.soon;
+import static io.namedlocks.test.StoreNode.get;
+import static io.namedlocks.test.StoreNode.ids;
+import static io.namedlocks.test.StoreNode.nodeless;
+import static io.namedlocks.test.StoreNode.put;
+import static io.namedlocks.test.StoreNode.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -16,8 +16,8 @@ import io.namedlocks.NamedLockException;
 import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.store.Entry;
 import io.namedlocks.store.LockStore;
-import io.namedlocks.store.StoreNode;
 import io.namedlocks.store.WriteReply.Status;
+import io.namedlocks.test.StoreNode;
 import io.namedlocks.testservers.SqlServer;
 import io.namedlocks.testservers.TcpProxy;
 import java.lang.reflect.Proxy;

@@ -3,7 +3,7 @@ package io.namedlocks.store.jdbc;
 import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.contract.Waits;
 import io.namedlocks.store.LockStore;
-import io.namedlocks.store.StoreNode;
+import io.namedlocks.test.StoreNode;
 import java.time.Duration;
 import java.util.Deque;
 import java.util.UUID;

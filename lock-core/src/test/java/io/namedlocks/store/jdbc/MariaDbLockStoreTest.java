@@ -1,8 +1,8 @@
 package io.namedlocks.store.jdbc;
 
 import io.namedlocks.store.LockStore;
-import io.namedlocks.store.LockStoreContract;
 import io.namedlocks.store.UnknownFormatContract;
+import io.namedlocks.test.LockStoreContract;
 import io.namedlocks.testservers.MariaDbServer;
 
 class MariaDbLockStoreTest extends LockStoreContract implements UnknownFormatContract {

@@ -1,13 +1,13 @@
 package io.namedlocks.store.jdbc;
 
-import static io.namedlocks.store.StoreNode.ids;
-import static io.namedlocks.store.StoreNode.put;
+import static io.namedlocks.test.StoreNode.ids;
+import static io.namedlocks.test.StoreNode.put;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.mysql.cj.jdbc.MysqlDataSource;
 import io.namedlocks.HeldLock;
-import io.namedlocks.store.StoreNode;
 import io.namedlocks.store.WriteReply;
+import io.namedlocks.test.StoreNode;
 import io.namedlocks.testservers.MariaDbServer;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;

@@ -1,11 +1,11 @@
 package io.namedlocks.store.jdbc;
 
-import static io.namedlocks.store.StoreNode.put;
-import static io.namedlocks.store.StoreNode.soon;
+import static io.namedlocks.test.StoreNode.put;
+import static io.namedlocks.test.StoreNode.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.namedlocks.store.Outages;
-import io.namedlocks.store.StoreNode;
+import io.namedlocks.test.StoreNode;
 import io.namedlocks.testservers.SqlServer;
 import io.namedlocks.testservers.TcpProxy;
 import java.time.Duration;

@@ -1,15 +1,17 @@
 package io.namedlocks.store.jdbc;
 
-import static io.namedlocks.store.StoreNode.soon;
+import static io.namedlocks.test.StoreNode.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.namedlocks.store.LockStore;
+import io.namedlocks.test.StoreNode;
 import io.namedlocks.testservers.PgBouncer;
 import io.namedlocks.testservers.PostgresServer;
 import io.namedlocks.testservers.TcpProxy;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
 class NotificationsTest extends JdbcFixture {
@@ -52,5 +54,21 @@ class NotificationsTest extends JdbcFixture {
         Thread.sleep(3000);
 
         assertThat(network.connectionsOpened()).isLessThanOrEqualTo(3 + 4);
+    }
+
+    @Test
+    void wakeUpsComeBackAfterAnError() {
+        AtomicBoolean heapIsFull = new AtomicBoolean(true);
+        StoreNode node = node(JdbcLockStore.builder(SessionCases.opening(() -> {
+                    if (Thread.currentThread().getName().contains("listen") && heapIsFull.getAndSet(false)) {
+                        throw new OutOfMemoryError();
+                    }
+                    return database.dataSource().getConnection();
+                }))
+                .build());
+
+        soon().until(node.store::deliversWakeUps);
+
+        assertThat(heapIsFull).isFalse();
     }
 }

@@ -2,7 +2,7 @@ package io.namedlocks.store.jdbc;
 
 import io.namedlocks.store.LockStore;
 import io.namedlocks.store.UnknownFormatContract;
-import io.namedlocks.store.WakingLockStoreContract;
+import io.namedlocks.test.WakingLockStoreContract;
 import io.namedlocks.testservers.PostgresServer;
 
 class PostgresLockStoreTest extends WakingLockStoreContract implements UnknownFormatContract {

@@ -1,15 +1,15 @@
 package io.namedlocks.store.jdbc;
 
 import static io.namedlocks.contract.Waits.done;
-import static io.namedlocks.store.StoreNode.put;
-import static io.namedlocks.store.StoreNode.remove;
-import static io.namedlocks.store.StoreNode.soon;
+import static io.namedlocks.test.StoreNode.put;
+import static io.namedlocks.test.StoreNode.remove;
+import static io.namedlocks.test.StoreNode.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.namedlocks.HeldLock;
 import io.namedlocks.NamedLockRegistry;
-import io.namedlocks.store.StoreNode;
 import io.namedlocks.store.WriteReply;
+import io.namedlocks.test.StoreNode;
 import io.namedlocks.testservers.PostgresServer;
 import io.namedlocks.testservers.SqlServer;
 import io.namedlocks.testservers.TcpProxy;

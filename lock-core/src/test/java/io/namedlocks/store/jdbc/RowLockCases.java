@@ -1,20 +1,20 @@
 package io.namedlocks.store.jdbc;
 
-import static io.namedlocks.store.StoreNode.get;
-import static io.namedlocks.store.StoreNode.ids;
-import static io.namedlocks.store.StoreNode.nodeless;
-import static io.namedlocks.store.StoreNode.put;
-import static io.namedlocks.store.StoreNode.remove;
-import static io.namedlocks.store.StoreNode.soon;
+import static io.namedlocks.test.StoreNode.get;
+import static io.namedlocks.test.StoreNode.ids;
+import static io.namedlocks.test.StoreNode.nodeless;
+import static io.namedlocks.test.StoreNode.put;
+import static io.namedlocks.test.StoreNode.remove;
+import static io.namedlocks.test.StoreNode.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.namedlocks.store.Edit;
 import io.namedlocks.store.Entry;
-import io.namedlocks.store.StoreNode;
 import io.namedlocks.store.StoreRecord;
 import io.namedlocks.store.WriteReply;
 import io.namedlocks.store.WriteReply.Outcome;
 import io.namedlocks.store.WriteReply.Result;
+import io.namedlocks.test.StoreNode;
 import io.namedlocks.testservers.SqlServer;
 import io.namedlocks.testservers.TcpProxy;
 import java.sql.Connection;

@@ -2,7 +2,7 @@ package io.namedlocks.store.jdbc;
 
 import static io.namedlocks.contract.Waits.done;
 import static io.namedlocks.contract.Waits.eventually;
-import static io.namedlocks.store.StoreNode.get;
+import static io.namedlocks.test.StoreNode.get;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 

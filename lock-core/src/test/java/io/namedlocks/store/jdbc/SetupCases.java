@@ -2,10 +2,10 @@ package io.namedlocks.store.jdbc;
 
 import static io.namedlocks.contract.Waits.done;
 import static io.namedlocks.contract.Waits.onThread;
-import static io.namedlocks.store.StoreNode.ids;
-import static io.namedlocks.store.StoreNode.put;
-import static io.namedlocks.store.StoreNode.remove;
-import static io.namedlocks.store.StoreNode.soon;
+import static io.namedlocks.test.StoreNode.ids;
+import static io.namedlocks.test.StoreNode.put;
+import static io.namedlocks.test.StoreNode.remove;
+import static io.namedlocks.test.StoreNode.soon;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
@@ -13,8 +13,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.namedlocks.store.Entry;
 import io.namedlocks.store.LockStore;
-import io.namedlocks.store.StoreNode;
 import io.namedlocks.store.StoreSetupException;
+import io.namedlocks.test.StoreNode;
 import io.namedlocks.testservers.Ports;
 import io.namedlocks.testservers.Programs;
 import io.namedlocks.testservers.SqlServer;

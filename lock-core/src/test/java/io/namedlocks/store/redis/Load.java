@@ -1,6 +1,6 @@
 package io.namedlocks.store.redis;
 
-import static io.namedlocks.store.StoreNode.soon;
+import static io.namedlocks.test.StoreNode.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.namedlocks.HeldLock;

@@ -1,11 +1,11 @@
 package io.namedlocks.store.redis;
 
-import static io.namedlocks.store.StoreNode.soon;
+import static io.namedlocks.test.StoreNode.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.namedlocks.store.LockStore;
-import io.namedlocks.store.StoreNode;
+import io.namedlocks.test.StoreNode;
 import io.namedlocks.testservers.RedisCluster;
 import io.namedlocks.testservers.RedisSentinels;
 import io.namedlocks.testservers.RedisServer;

@@ -1,6 +1,6 @@
 package io.namedlocks.store.redis;
 
-import static io.namedlocks.store.StoreNode.soon;
+import static io.namedlocks.test.StoreNode.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,7 +8,7 @@ import io.namedlocks.HeldLock;
 import io.namedlocks.LockStoreException;
 import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.store.LockStore;
-import io.namedlocks.store.StoreNode;
+import io.namedlocks.test.StoreNode;
 import io.namedlocks.testservers.RedisServer;
 import io.namedlocks.testservers.TcpProxy;
 import java.time.Duration;

@@ -1,10 +1,10 @@
 package io.namedlocks.store.redis;
 
-import static io.namedlocks.store.StoreNode.soon;
+import static io.namedlocks.test.StoreNode.soon;
 
 import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.store.LockStore;
-import io.namedlocks.store.StoreNode;
+import io.namedlocks.test.StoreNode;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;

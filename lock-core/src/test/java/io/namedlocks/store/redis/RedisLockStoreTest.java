@@ -1,18 +1,18 @@
 package io.namedlocks.store.redis;
 
-import static io.namedlocks.store.StoreNode.get;
-import static io.namedlocks.store.StoreNode.nodeless;
-import static io.namedlocks.store.StoreNode.put;
-import static io.namedlocks.store.StoreNode.remove;
+import static io.namedlocks.test.StoreNode.get;
+import static io.namedlocks.test.StoreNode.nodeless;
+import static io.namedlocks.test.StoreNode.put;
+import static io.namedlocks.test.StoreNode.remove;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.namedlocks.store.Edit;
 import io.namedlocks.store.Entry;
 import io.namedlocks.store.LockStore;
-import io.namedlocks.store.StoreNode;
 import io.namedlocks.store.StoreRecord;
 import io.namedlocks.store.UnknownFormatContract;
-import io.namedlocks.store.WakingLockStoreContract;
+import io.namedlocks.test.StoreNode;
+import io.namedlocks.test.WakingLockStoreContract;
 import io.namedlocks.testservers.RedisServer;
 import java.util.List;
 import java.util.stream.IntStream;

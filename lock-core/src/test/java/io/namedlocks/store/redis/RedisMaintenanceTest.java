@@ -1,7 +1,7 @@
 package io.namedlocks.store.redis;
 
 import static io.namedlocks.contract.Waits.done;
-import static io.namedlocks.store.StoreNode.soon;
+import static io.namedlocks.test.StoreNode.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,7 +10,7 @@ import io.namedlocks.LockStoreException;
 import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.store.LockStore;
 import io.namedlocks.store.Outages;
-import io.namedlocks.store.StoreNode;
+import io.namedlocks.test.StoreNode;
 import io.namedlocks.testservers.RedisCluster;
 import io.namedlocks.testservers.RedisServer;
 import io.namedlocks.testservers.TcpProxy;

@@ -1,16 +1,16 @@
 package io.namedlocks.store.redis;
 
-import static io.namedlocks.store.StoreNode.ids;
-import static io.namedlocks.store.StoreNode.nodeless;
-import static io.namedlocks.store.StoreNode.put;
-import static io.namedlocks.store.StoreNode.soon;
+import static io.namedlocks.test.StoreNode.ids;
+import static io.namedlocks.test.StoreNode.nodeless;
+import static io.namedlocks.test.StoreNode.put;
+import static io.namedlocks.test.StoreNode.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.namedlocks.store.Edit;
 import io.namedlocks.store.Entry;
-import io.namedlocks.store.StoreNode;
 import io.namedlocks.store.StoreSetupException;
+import io.namedlocks.test.StoreNode;
 import io.namedlocks.testservers.RedisServer;
 import io.namedlocks.testservers.TcpProxy;
 import java.time.Duration;

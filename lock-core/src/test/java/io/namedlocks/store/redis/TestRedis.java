@@ -1,11 +1,11 @@
 package io.namedlocks.store.redis;
 
-import static io.namedlocks.store.StoreNode.soon;
+import static io.namedlocks.test.StoreNode.soon;
 
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.namedlocks.store.LockStore;
-import io.namedlocks.store.StoreNode;
+import io.namedlocks.test.StoreNode;
 import io.namedlocks.testservers.RedisCluster;
 import java.time.Duration;
 import java.util.List;

@@ -1,8 +1,14 @@
-package io.namedlocks.store;
+package io.namedlocks.test;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.namedlocks.store.Edit;
+import io.namedlocks.store.Entry;
+import io.namedlocks.store.LockStore;
+import io.namedlocks.store.Renewal;
+import io.namedlocks.store.StoreRecord;
+import io.namedlocks.store.WriteReply;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
@@ -11,16 +17,20 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.awaitility.core.ConditionFactory;
+import org.jspecify.annotations.Nullable;
 
 /** An open store with a node id and its write numbers: what the engine is to a store, but blocking. */
 public final class StoreNode implements AutoCloseable {
-    /** One wake-up; its record may be null. */
-    public record Wake(String key, StoreRecord record) {}
+    /** One wake-up. */
+    public record Wake(String key, @Nullable StoreRecord record) {}
 
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
+    /** The store. */
     public final LockStore store;
+    /** The wake-ups so far. */
     public final List<Wake> wakes = new CopyOnWriteArrayList<>();
+
     private final AtomicLong numbers = new AtomicLong();
     private volatile String id = "";
 
@@ -30,10 +40,12 @@ public final class StoreNode implements AutoCloseable {
         store.open(namespace, lease, Duration.ofSeconds(10), (key, record) -> wakes.add(new Wake(key, record)));
     }
 
+    /** Waits for an answer. */
     public static <T> T get(CompletableFuture<T> future) {
         return future.orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS).join();
     }
 
+    /** Waits for a condition. */
     public static ConditionFactory soon() {
         return await().pollInSameThread()
                 .pollDelay(Duration.ZERO)
@@ -41,22 +53,27 @@ public final class StoreNode implements AutoCloseable {
                 .atMost(PATIENCE);
     }
 
+    /** An edit that puts entries. */
     public static Edit put(String key, Entry... entries) {
         return new Edit(key, Edit.ANY_VERSION, List.of(), List.of(entries), List.of());
     }
 
+    /** An edit that removes entries. */
     public static Edit remove(String key, String... ids) {
         return new Edit(key, Edit.ANY_VERSION, List.of(ids), List.of(), List.of());
     }
 
+    /** An entry that outlives every lease. */
     public static Entry nodeless(String id, long expiresAt) {
         return new Entry(id, Entry.NO_NODE, 0, false, expiresAt, "p");
     }
 
+    /** The ids of a record's entries. */
     public static List<String> ids(StoreRecord record) {
         return record.entries().stream().map(Entry::id).toList();
     }
 
+    /** The id of the last join. */
     public String id() {
         return id;
     }
@@ -68,14 +85,17 @@ public final class StoreNode implements AutoCloseable {
         return get(store.join(id));
     }
 
+    /** Renews the lease. */
     public Renewal renew() {
         return get(store.renew(id));
     }
 
+    /** An entry of this node. */
     public Entry entry(String entryId) {
         return new Entry(entryId, id, 0, false, Entry.NEVER, "p");
     }
 
+    /** An entry of this node that goes together with its neighbours. */
     public Entry together(String entryId) {
         return new Entry(entryId, id, 0, true, Entry.NEVER, "p");
     }
@@ -85,6 +105,7 @@ public final class StoreNode implements AutoCloseable {
         return store.write(id, numbers.incrementAndGet(), List.of(edits));
     }
 
+    /** Makes a write under the next number. */
     public WriteReply write(Edit... edits) {
         return get(send(edits));
     }
@@ -108,10 +129,12 @@ public final class StoreNode implements AutoCloseable {
         return result.record();
     }
 
+    /** Reads one record. */
     public StoreRecord read(String key) {
         return get(store.read(List.of(key))).records().get(0);
     }
 
+    /** The keys of one page. */
     public List<String> scanKeys(String prefix, String after, int limit) {
         return get(store.scan(prefix, after, limit)).records().stream()
                 .map(StoreRecord::key)

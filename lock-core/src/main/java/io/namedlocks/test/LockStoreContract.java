@@ -1,13 +1,19 @@
-package io.namedlocks.store;
+package io.namedlocks.test;
 
-import static io.namedlocks.store.StoreNode.get;
-import static io.namedlocks.store.StoreNode.ids;
-import static io.namedlocks.store.StoreNode.nodeless;
-import static io.namedlocks.store.StoreNode.put;
-import static io.namedlocks.store.StoreNode.remove;
-import static io.namedlocks.store.StoreNode.soon;
+import static io.namedlocks.test.StoreNode.get;
+import static io.namedlocks.test.StoreNode.ids;
+import static io.namedlocks.test.StoreNode.nodeless;
+import static io.namedlocks.test.StoreNode.put;
+import static io.namedlocks.test.StoreNode.remove;
+import static io.namedlocks.test.StoreNode.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.namedlocks.store.Edit;
+import io.namedlocks.store.Entry;
+import io.namedlocks.store.LockStore;
+import io.namedlocks.store.Renewal;
+import io.namedlocks.store.StoreRecord;
+import io.namedlocks.store.WriteReply;
 import io.namedlocks.store.WriteReply.Outcome;
 import io.namedlocks.store.WriteReply.Result;
 import io.namedlocks.store.WriteReply.Status;
@@ -24,9 +30,13 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** What {@link LockStore} promises, on the real clock. A store with wake-ups extends {@link WakingLockStoreContract}. */
+/**
+ * What {@link LockStore} promises, as JUnit tests that run on a real server and the real clock. Extend it, or {@link
+ * WakingLockStoreContract} for a store with wake-ups. It needs JUnit Jupiter, AssertJ and Awaitility on the class path.
+ */
+@SuppressWarnings("NullAway.Init") // JUnit sets the first node before each test
 public abstract class LockStoreContract {
-    protected static final Duration LONG_LEASE = Duration.ofMinutes(2);
+    private static final Duration LONG_LEASE = Duration.ofMinutes(2);
     private static final Duration SHORT_LEASE = Duration.ofSeconds(1);
     private static final List<String> ODD_KEYS = List.of(
             "a",
@@ -57,14 +67,18 @@ public abstract class LockStoreContract {
             "😀".repeat(525),
             "😀".repeat(524) + "😁");
 
+    /** This test's own namespace. */
     protected final String namespace = "t-" + UUID.randomUUID();
+
     private final List<StoreNode> nodes = new ArrayList<>();
+
+    /** A node that has joined. */
     protected StoreNode a;
 
     /** A store that is not yet open. All stores of one test share their data. */
     protected abstract LockStore newStore();
 
-    /** Runs before the first node joins a namespace. */
+    /** Runs before the first node joins a namespace. A store whose first start pauses must get past that here. */
     protected void prepare(String namespace) {}
 
     @BeforeEach
@@ -83,7 +97,7 @@ public abstract class LockStoreContract {
         return node(namespace, LONG_LEASE);
     }
 
-    protected StoreNode node(String namespace, Duration lease) {
+    private StoreNode node(String namespace, Duration lease) {
         StoreNode node = new StoreNode(newStore(), namespace, lease);
         nodes.add(node);
         assertThat(node.join()).as("the pause of a store that has lost nothing").isZero();
@@ -413,5 +427,28 @@ public abstract class LockStoreContract {
         soon().ignoreExceptions().until(() -> a.renew().renewed());
         soon().ignoreExceptions().until(() -> a.write().status() == Status.TAKEN);
         assertThat(ids(a.apply(put("k", a.entry("2"))))).containsExactly("1", "2");
+    }
+
+    @Test
+    void aLeaseIsRenewedOnANewConnectionWhileAnEarlierRenewalIsInFlight() {
+        CompletableFuture<Renewal> earlier = a.store.renew(a.id());
+
+        a.store.reconnectLease();
+
+        assertThat(a.renew().renewed()).isTrue();
+        assertThat(get(earlier).renewed()).isTrue();
+        assertThat(ids(a.apply(put("k", a.entry("1"))))).containsExactly("1");
+    }
+
+    @Test
+    void leavingTwiceOrWithoutHavingJoinedChangesNothing() {
+        StoreNode b = node();
+
+        for (String node : List.of(b.id(), b.id(), "stranger")) {
+            get(a.store.leave(node));
+        }
+
+        assertThat(b.renew().renewed()).isFalse();
+        assertThat(a.renew().renewed()).isTrue();
     }
 }

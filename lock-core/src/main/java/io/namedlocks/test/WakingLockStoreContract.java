@@ -1,12 +1,15 @@
-package io.namedlocks.store;
+package io.namedlocks.test;
 
-import static io.namedlocks.store.StoreNode.get;
-import static io.namedlocks.store.StoreNode.put;
-import static io.namedlocks.store.StoreNode.remove;
-import static io.namedlocks.store.StoreNode.soon;
+import static io.namedlocks.test.StoreNode.get;
+import static io.namedlocks.test.StoreNode.put;
+import static io.namedlocks.test.StoreNode.remove;
+import static io.namedlocks.test.StoreNode.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.namedlocks.store.StoreNode.Wake;
+import io.namedlocks.store.Edit;
+import io.namedlocks.store.Entry;
+import io.namedlocks.store.StoreRecord;
+import io.namedlocks.test.StoreNode.Wake;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
