@@ -128,7 +128,10 @@ final class Replicas {
         }
         // Only in a cluster are the addresses of a service's replicas meant for its clients.
         boolean exempt = isTrusted(server) && link.primary.voters() == null && !link.primary.inCluster();
-        int online = server.replicas().size();
+        if (exempt) {
+    known.keySet().forEach(address -> accounted(address, State.GONE, server));
+}
+int online = server.replicas().size();
         return (exempt || online == 0 ? completedFuture(0L) : acknowledgements(link, online))
                 .thenCompose(count ->
                         exempt ? completedFuture(false) : account(link.primary, server, known, Math.max(0, count)))

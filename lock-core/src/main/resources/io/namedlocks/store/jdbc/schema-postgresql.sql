@@ -13,6 +13,8 @@ DECLARE
   v_revision integer;
 BEGIN
 PERFORM pg_advisory_xact_lock(hashtext('named-locks-schema'));
+-- While this waits for a table, as behind a dump, the running nodes wait too.
+PERFORM set_config('lock_timeout', '500ms', true);
 IF strpos(v_prefix, '.') = 0 THEN
   v_prefix := coalesce((SELECT relnamespace::regnamespace::text FROM pg_class WHERE oid = to_regclass(v_prefix || 'meta')),
     quote_ident(current_schema())) || '.' || v_prefix;
