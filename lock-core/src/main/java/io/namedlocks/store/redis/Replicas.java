@@ -129,9 +129,9 @@ final class Replicas {
         // Only in a cluster are the addresses of a service's replicas meant for its clients.
         boolean exempt = isTrusted(server) && link.primary.voters() == null && !link.primary.inCluster();
         if (exempt) {
-    known.keySet().forEach(address -> accounted(address, State.GONE, server));
-}
-int online = server.replicas().size();
+            known.keySet().forEach(address -> accounted(address, State.GONE, server));
+        }
+        int online = server.replicas().size();
         return (exempt || online == 0 ? completedFuture(0L) : acknowledgements(link, online))
                 .thenCompose(count ->
                         exempt ? completedFuture(false) : account(link.primary, server, known, Math.max(0, count)))
