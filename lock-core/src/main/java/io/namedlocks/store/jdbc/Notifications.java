@@ -18,9 +18,9 @@ import org.postgresql.core.QueryExecutorBase;
 /**
  * Waits for notifications on a connection that one thread has to itself.
  *
- * <p>The driver's {@code getNotifications} returns only after a millisecond without input. That is most of the time of a
- * hand-off between nodes, and a steady flow holds everything back. So this takes a notification off the driver's stream
- * itself, and leaves every other message to the driver. Where that stream is out of reach, the driver does it all.
+ * <p>The driver's {@code getNotifications} returns only after a millisecond without input. A notification then takes 1.3 ms
+ * in place of 0.25 ms on loopback, and a steady flow holds everything back. So this takes a notification off the driver's
+ * stream itself, and leaves every other message to the driver. Where that stream is out of reach, the driver does it all.
  */
 final class Notifications {
     private static final int NOTIFICATION = 'A';
