@@ -37,14 +37,15 @@ final class BlockingWork {
                     use.finish();
                 }
             });
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | OutOfMemoryError e) {
             line.end(Outcome.of(e));
         }
     }
 
     /** Stands until it has had one term of up to a second. */
     void lead() {
-        try (Leadership candidate = work.locks.elect("leader")) {
+        Leadership candidate = work.locks.elect("leader");
+        try {
             while (!candidate.isLeader()) {
                 if (work.isStopping()) {
                     return;
@@ -62,6 +63,19 @@ final class BlockingWork {
                 Workload.rest(25);
             }
             use.finish();
+        } finally {
+            close(candidate);
+        }
+    }
+
+    private static void close(Leadership candidate) {
+        while (true) {
+            try {
+                candidate.close();
+                return;
+            } catch (OutOfMemoryError e) {
+                Workload.rest(25);
+            }
         }
     }
 }

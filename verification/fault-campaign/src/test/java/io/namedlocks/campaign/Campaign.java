@@ -17,12 +17,14 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -56,31 +58,41 @@ final class Campaign {
 
     private final Verdict verdict = new Verdict();
     private final Target target;
+    private final Set<Option> options;
     private final Path directory;
     private final List<Node> nodes = new ArrayList<>();
 
-    private Campaign(Target target, Path directory) {
+    private Campaign(Target target, Set<Option> options, Path directory) {
+        this.options = options;
         this.target = target;
         this.directory = directory;
     }
 
-    /** Takes the store, the seed, the faults, the grants, and perhaps a sabotage. Histories and logs stay if a promise is broken. */
+    /** Takes the store, the seed, the faults, the grants, and any options and sabotage. Histories and logs stay if a promise is broken. */
     public static void main(String[] args) throws IOException {
         Path directory = Files.createTempDirectory("named-locks-campaign-");
         String classPath = System.getProperty("java.class.path");
-        if (args.length > 4) {
-            classPath = Sabotage.valueOf(args[4].toUpperCase(Locale.ROOT)).compileInto(directory)
-                    + File.pathSeparator
-                    + classPath;
+        Set<Option> options = EnumSet.noneOf(Option.class);
+        for (String word : List.of(args).subList(4, args.length)) {
+            String name = word.toUpperCase(Locale.ROOT).replace('-', '_');
+            if (Stream.of(Option.values()).anyMatch(option -> option.name().equals(name))) {
+                options.add(Option.valueOf(name));
+            } else {
+                classPath = Sabotage.valueOf(name).compileInto(directory) + File.pathSeparator + classPath;
+            }
         }
-        Report report = run(
-                args[0],
-                Long.parseLong(args[1]),
-                new Size(Integer.parseInt(args[2]), Long.parseLong(args[3])),
-                directory,
-                classPath);
+        if (options.contains(Option.CPU_HOG)) {
+            hogProcessors();
+        }
+        Size size = new Size(Integer.parseInt(args[2]), Long.parseLong(args[3]));
+        Report report = run(args[0], Long.parseLong(args[1]), size, options, directory, classPath);
         System.out.println(String.join(" ", args) + "\n" + report);
-        if (!report.verdict().broken().isEmpty()) {
+        if (report.faults() < size.faults() || report.grants() < size.grants()) {
+            System.out.println("The run ended before it had all its faults and grants.");
+        }
+        if (!report.verdict().broken().isEmpty()
+                || report.faults() < size.faults()
+                || report.grants() < size.grants()) {
             System.out.println("Histories and logs are in " + directory);
             System.exit(1);
         }
@@ -91,9 +103,23 @@ final class Campaign {
         System.exit(0);
     }
 
-    static Report run(String store, long seed, Size size, Path directory, String classPath) {
+    private static void hogProcessors() {
+        for (int i = 0; i < Runtime.getRuntime().availableProcessors(); i++) {
+            Thread hog = new Thread(
+                    () -> {
+                        while (true) {
+                            Thread.onSpinWait();
+                        }
+                    },
+                    "cpu-hog");
+            hog.setDaemon(true);
+            hog.start();
+        }
+    }
+
+    static Report run(String store, long seed, Size size, Set<Option> options, Path directory, String classPath) {
         try (Target target = Target.start(store)) {
-            Campaign campaign = new Campaign(target, directory);
+            Campaign campaign = new Campaign(target, options, directory);
             try {
                 return campaign.run(new Random(seed), size, classPath);
             } finally {
@@ -104,14 +130,14 @@ final class Campaign {
 
     private Report run(Random seeds, Size size, String classPath) {
         for (int i = 0; i < NODES; i++) {
-            nodes.add(new Node(i, target, directory, classPath, size.lanes(), seeds.nextLong()));
+            nodes.add(new Node(i, target, directory, classPath, size.lanes(), options, seeds.nextLong()));
         }
         nodes.forEach(Node::awaitReady);
         // Classes are loaded and compiled before the first fault.
         Await.within(
                 LONGEST_CALM,
                 () -> nodes.stream().allMatch(node -> node.histories.get(0).grants() > 20L * size.lanes()));
-        Nemesis nemesis = new Nemesis(target, nodes, seeds.nextLong());
+        Nemesis nemesis = new Nemesis(target, nodes, Stores.longestLease(options), seeds.nextLong());
         long began = System.nanoTime();
         boolean working = true;
         while (working
@@ -134,7 +160,7 @@ final class Campaign {
                         new Resource(directory)::count,
                         name -> Optional.ofNullable(checkedOut.get(DocumentWork.id(name))));
         ProgressChecker progress = new ProgressChecker(verdict, events);
-        progress.check(nemesis.recoveries);
+        progress.check(nemesis.recoveries, Stores.longestLease(options));
 
         List<Event> requests =
                 events.stream().filter(event -> event.limit() > 0).toList();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Set;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -17,8 +18,8 @@ class CampaignTest {
     @ParameterizedTest
     @ValueSource(strings = {"mariadb", "postgresql", "redis"})
     void everyPromiseHoldsUnderFaults(String store, @TempDir Path directory) {
-        Campaign.Report report =
-                Campaign.run(store, 1, new Campaign.Size(10, 1000), directory, System.getProperty("java.class.path"));
+        Campaign.Report report = Campaign.run(
+                store, 1, new Campaign.Size(10, 1000), Set.of(), directory, System.getProperty("java.class.path"));
 
         System.out.println(store + "\n" + report);
         assertThat(report.verdict().broken()).as(report.toString()).isEmpty();

@@ -45,7 +45,7 @@ class CheckerTest {
             List<Nemesis.Span> failovers, List<Nemesis.Recovery> recoveries, Event... events) {
         Verdict verdict = new Verdict();
         new SafetyChecker(verdict, failovers).check(List.of(events), name -> 2, name -> Optional.of(7L));
-        new ProgressChecker(verdict, List.of(events)).check(recoveries);
+        new ProgressChecker(verdict, List.of(events)).check(recoveries, Stores.LEASE);
         return verdict.broken();
     }
 
@@ -59,6 +59,15 @@ class CheckerTest {
                 .containsExactly(Promise.EXCLUSION);
         assertThat(broken(hold(Kind.CHECKOUT, 1, 9, 1), hold(Kind.CHECKOUT, 2, 3, 2)))
                 .containsExactly(Promise.EXCLUSION);
+    }
+
+    @Test
+    void noHolderHasMoreCompanyThanItsPermits() {
+        Event first = hold(Kind.THREE_PERMITS, 1, 9, 1);
+        Event last = hold(Kind.THREE_PERMITS, 4, 9, 3);
+        assertThat(broken(first, hold(Kind.SHARED, 2, 9, 2), last)).isEmpty();
+        assertThat(broken(first, hold(Kind.TWO_PERMITS, 2, 4, 2), last)).isEmpty();
+        assertThat(broken(first, hold(Kind.TWO_PERMITS, 2, 5, 2), last)).containsExactly(Promise.EXCLUSION);
     }
 
     @Test

@@ -47,7 +47,7 @@ final class DocumentWork {
         } catch (NotHolderException e) {
             checkout.validUntil(System.nanoTime());
             checkout.mark(Outcome.CONTRADICTED);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | OutOfMemoryError e) {
             checkout.end(Outcome.of(e));
         }
     }
@@ -66,7 +66,7 @@ final class DocumentWork {
         } catch (NotHolderException e) {
             line.end(Outcome.SKIPPED);
             throw e;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | OutOfMemoryError e) {
             line.end(Outcome.of(e));
         }
     }

@@ -5,6 +5,7 @@ import io.namedlocks.LockAbortedException;
 import io.namedlocks.LockLostException;
 import io.namedlocks.LockStoreException;
 import io.namedlocks.LockTimeoutException;
+import io.namedlocks.LockUnavailableException;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
 
@@ -45,7 +46,20 @@ record Event(
         /** The process did not run from {@code asked} to {@code ended}. */
         STALL,
         /** The process ran until {@code validUntil}. */
-        LIFE
+        LIFE,
+        // Workers of the last release write the kinds above by their positions.
+        TWO_PERMITS,
+        THREE_PERMITS;
+
+        /** How many holders a hold of this kind accepts. */
+        int permits() {
+            return switch (this) {
+                case SHARED -> Integer.MAX_VALUE;
+                case TWO_PERMITS -> 2;
+                case THREE_PERMITS -> 3;
+                default -> 1;
+            };
+        }
     }
 
     enum Outcome {
@@ -60,11 +74,16 @@ record Event(
         /** Granted, and contradicted while still valid: the resource had seen a higher token, or the document was not the user's. */
         CONTRADICTED,
         /** An exception that the API does not allow for. */
-        UNEXPECTED;
+        UNEXPECTED,
+        OUT_OF_MEMORY;
 
         static Outcome of(Throwable thrown) {
             Throwable failure = thrown instanceof CompletionException ? thrown.getCause() : thrown;
-            if (failure instanceof LockTimeoutException) {
+            if (failure instanceof OutOfMemoryError) {
+                return OUT_OF_MEMORY;
+            } else if (failure instanceof LockUnavailableException) {
+                return SKIPPED;
+            } else if (failure instanceof LockTimeoutException) {
                 return TIMED_OUT;
             } else if (failure instanceof LockAbortedException || failure instanceof CancellationException) {
                 return WITHDRAWN;

@@ -36,10 +36,11 @@ final class History {
 
     Line begin(Kind kind, int name, int limit) {
         int at = LINE * (1 + (int) (long) Mapped.LONGS.getAndAdd(file, LINES, 1L));
+        Line line = new Line(at, name);
         file.putInt(at + NAME, name).putInt(at + LIMIT, limit).putLong(at + ASKED, System.nanoTime());
         VarHandle.storeStoreFence();
         file.put(at + KIND, (byte) (kind.ordinal() + 1));
-        return new Line(at, name);
+        return line;
     }
 
     /** How many requests have been granted so far. Any process may ask. */

@@ -38,11 +38,14 @@ final class Nemesis {
 
     private final Target target;
     private final List<Node> nodes;
+    private final Duration longestLease;
     private final Random schedule;
+    private final long beforeAllWork = System.nanoTime() - Duration.ofHours(1).toNanos();
     private int waves;
     private int storeFaults;
 
-    Nemesis(Target target, List<Node> nodes, long seed) {
+    Nemesis(Target target, List<Node> nodes, Duration longestLease, long seed) {
+        this.longestLease = longestLease;
         this.target = target;
         this.nodes = nodes;
         this.schedule = new Random(seed);
@@ -64,6 +67,8 @@ final class Nemesis {
                 plan.add(planned("kill node", length -> node.kill()));
             } else if (i != spared && schedule.nextInt(3) == 0) {
                 plan.add(planned("freeze node", lasting(node.process()::freeze, node.process()::thaw)));
+            } else if (i != spared && node.canFillHeap() && schedule.nextBoolean()) {
+                plan.add(planned("fill heap", node::fillHeap));
             }
             if (i != spared) {
                 plan.add(networkFault(node.network));
@@ -76,6 +81,7 @@ final class Nemesis {
         if (waves++ % 3 == 1) {
             Target.Fault fault =
                     target.faults().get(storeFaults++ % target.faults().size());
+            target.prepare();
             if (!Await.within(Duration.ofSeconds(90), target::isWhole)) {
                 throw new IllegalStateException("The store has not recovered from its last fault");
             }
@@ -84,9 +90,11 @@ final class Nemesis {
         }
         long began = System.nanoTime();
         inject(plan);
-        long storeGrants = System.nanoTime() + (cost == Target.Cost.NOTHING ? 0 : Stores.LEASE.toNanos());
+        long storeGrants = System.nanoTime() + (cost == Target.Cost.NOTHING ? 0 : longestLease.toNanos());
         if (cost == Target.Cost.LAST_CHANGES) {
             failovers.add(new Span(began, storeGrants));
+        } else if (cost == Target.Cost.EVERYTHING) {
+            failovers.add(new Span(beforeAllWork, storeGrants));
         }
         boolean resumed =
                 probe(storeGrants, plan.stream().map(Planned::name).toList().toString());

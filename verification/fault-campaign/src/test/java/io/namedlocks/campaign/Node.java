@@ -9,8 +9,10 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** One of a campaign's nodes: its process of the moment, and its own network to the store. */
@@ -24,27 +26,56 @@ final class Node implements AutoCloseable {
     private final Path directory;
     private final String classPath;
     private final int lanes;
+    private final Set<Option> options;
     private final Random seeds;
     private JavaProcess process;
 
-    Node(int number, Target target, Path directory, String classPath, int lanes, long seed) {
+    Node(int number, Target target, Path directory, String classPath, int lanes, Set<Option> options, long seed) {
+        this.options = options;
         this.number = number;
         this.target = target;
         this.directory = directory;
-        this.classPath = classPath;
+        this.classPath = isOld()
+                ? Objects.requireNonNull(System.getProperty("campaign.last-release"), "campaign.last-release")
+                : classPath;
         this.lanes = lanes;
         this.seeds = new Random(seed);
         this.network = target.ports().stream().map(TcpProxy::to).toList();
+        target.onMove(network.get(0)::retarget);
         start();
+    }
+
+    private boolean isOld() {
+        return options.contains(Option.LAST_RELEASE) && number % 2 == 1;
+    }
+
+    boolean canFillHeap() {
+        return options.contains(Option.FULL_HEAPS) && !isOld();
+    }
+
+    void fillHeap(Duration length) {
+        String command = "fill=" + length.toMillis();
+        process.send(command);
+        awaitDone(command);
     }
 
     void start() {
         Path file = directory.resolve(name() + ".history");
         histories.add(new History(file));
         String address = target.address(network.stream().map(TcpProxy::port).toList());
+        Duration lease = seeds.nextInt(3) == 0 || (number == 0 && histories.size() == 1)
+                ? Stores.longestLease(options)
+                : Stores.LEASE;
         process = JavaProcess.main(WorkerMain.class.getName(), classPath)
-                .jvmOptions("-Xmx256m", "-Xmn96m", "-XX:+ExitOnOutOfMemoryError")
-                .args(address, directory.toString(), file.toString(), "" + number, "" + seeds.nextLong(), "" + lanes)
+                .jvmOptions("-Xmx256m", "-Xmn96m", "-XX:" + (canFillHeap() ? "-" : "+") + "ExitOnOutOfMemoryError")
+                .args(
+                        address,
+                        directory.toString(),
+                        file.toString(),
+                        "" + number,
+                        "" + seeds.nextLong(),
+                        "" + lanes,
+                        "" + lease)
                 .start();
     }
 

@@ -17,8 +17,6 @@ final class ProgressChecker {
     /** For the timer, the executor and the wait for a processor. */
     private static final long LATENESS = Duration.ofSeconds(1).toNanos();
 
-    private static final long RESUME = Stores.LEASE.plusSeconds(2).toNanos();
-
     final LongSummaryStatistics lateMillis = new LongSummaryStatistics();
     final LongSummaryStatistics resumeMillis = new LongSummaryStatistics();
     private final Verdict verdict;
@@ -37,7 +35,7 @@ final class ProgressChecker {
                 .collect(Collectors.toMap(Event::process, Event::validUntil));
     }
 
-    void check(List<Nemesis.Recovery> recoveries) {
+    void check(List<Nemesis.Recovery> recoveries, Duration longestLease) {
         for (Event event : events) {
             verdict.require(
                     event.outcome() != Outcome.UNEXPECTED,
@@ -58,7 +56,7 @@ final class ProgressChecker {
             long took = Math.max(0, running(recovery.process(), recovery.storeGrants(), recovery.resumed()));
             resumeMillis.accept(NANOSECONDS.toMillis(took));
             verdict.require(
-                    took <= RESUME,
+                    took <= longestLease.plusSeconds(2).toNanos(),
                     Promise.PROGRESS,
                     () -> "no work for " + NANOSECONDS.toMillis(took) + " ms: " + recovery);
         }

@@ -8,8 +8,18 @@ import java.util.stream.Stream;
 /** One Redis server that has each write on disk before it answers, so that a restart loses nothing. */
 final class RedisTarget implements Target {
     static final String STATE = "named-locks:{" + Stores.NAMESPACE + "}:state";
-    private static final Set<String> EPOCH =
-            Set.of("format", "process", "promotion", "counter", "pause", "lease", "replicas");
+    private static final Set<String> EPOCH = Set.of(
+            "format",
+            "process",
+            "promotion",
+            "counter",
+            "pause",
+            "lease",
+            "replicas",
+            "began",
+            "first",
+            "confirmed",
+            "addresses");
 
     final RedisServer server = RedisServer.started("--appendonly", "yes", "--appendfsync", "always");
 

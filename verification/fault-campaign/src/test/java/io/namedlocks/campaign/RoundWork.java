@@ -48,7 +48,7 @@ final class RoundWork {
                 return true;
             });
             line.end(Outcome.SKIPPED);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | OutOfMemoryError e) {
             line.end(Outcome.of(e));
         }
     }

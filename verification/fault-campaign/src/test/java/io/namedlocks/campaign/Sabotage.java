@@ -9,6 +9,8 @@ import javax.tools.ToolProvider;
 enum Sabotage {
     /** An exclusive request joins shared holders. */
     WRITER_JOINS_READERS("engine/GrantRule", "Math.min(heldPermits, askedPermits)", "heldPermits"),
+    /** A name with permits lets in one too many. */
+    ONE_PERMIT_TOO_MANY("cluster/Payloads", "Math.max(1, Integer.parseInt(", "Math.max(1, 1 + Integer.parseInt("),
     /** A node trusts its lease until the store says otherwise. Only a fault shows it. */
     LEASE_OUTLIVES_SILENCE("cluster/Session", "remaining() <= 0", "remaining() <= -60_000_000_000L"),
     /** Successive grants may share a token. */

@@ -4,6 +4,7 @@ import io.namedlocks.campaign.Event.Kind;
 import io.namedlocks.campaign.Event.Outcome;
 import io.namedlocks.campaign.Verdict.Promise;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -42,7 +43,8 @@ final class SafetyChecker {
                 .collect(Collectors.groupingBy(Event::name));
         byName.forEach((name, grants) -> {
             grants.sort(Comparator.comparingLong(Event::ended));
-            holds(only(grants, Kind.EXCLUSIVE, Kind.SHARED, Kind.LEADER, Kind.SAVE));
+            holds(only(
+                    grants, Kind.EXCLUSIVE, Kind.SHARED, Kind.TWO_PERMITS, Kind.THREE_PERMITS, Kind.LEADER, Kind.SAVE));
             updates(grants, counts.apply(name));
             checkouts(only(grants, Kind.CHECKOUT), () -> checkedOut.apply(name));
             cronRounds(only(grants, Kind.CRON_ROUND));
@@ -56,19 +58,20 @@ final class SafetyChecker {
     }
 
     private void holds(List<Event> holds) {
-        Event lastToEnd = null;
-        Event lastExclusiveToEnd = null;
+        List<Event> valid = new ArrayList<>();
         Event highest = null;
         for (Event hold : holds) {
             if (hold.validUntil() == 0) {
                 continue;
             }
-            boolean exclusive = hold.kind() != Kind.SHARED;
-            Event rival = exclusive ? lastToEnd : lastExclusiveToEnd;
+            boolean exclusive = hold.kind().permits() == 1;
+            valid.removeIf(other -> other.validUntil() <= hold.ended());
+            valid.add(hold);
             verdict.require(
-                    rival == null || rival.validUntil() <= hold.ended(),
+                    valid.stream()
+                            .allMatch(holder -> valid.size() <= holder.kind().permits()),
                     Promise.EXCLUSION,
-                    () -> "two holders: " + rival + " and " + hold);
+                    () -> "too many holders: " + valid);
             Event earlier = highest;
             verdict.require(
                     !exclusive || earlier == null || earlier.token() < hold.token(),
@@ -78,8 +81,7 @@ final class SafetyChecker {
                     hold.outcome() != Outcome.CONTRADICTED,
                     Promise.NOTHING_LOST,
                     () -> "the resource refused a valid holder's token: " + hold);
-            lastToEnd = greater(lastToEnd, hold, Event::validUntil);
-            lastExclusiveToEnd = exclusive ? greater(lastExclusiveToEnd, hold, Event::validUntil) : lastExclusiveToEnd;
+
             highest = greater(highest, hold, Event::token);
         }
     }

@@ -13,8 +13,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** PostgreSQL or MariaDB, with durable commits. */
-final class SqlTarget implements Target {
-    final SqlServer server;
+class SqlTarget implements Target {
+    volatile SqlServer server;
     final String database;
     private final String stopSignal;
 

@@ -7,7 +7,11 @@ import io.namedlocks.campaign.Event.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.CompletableFuture;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.stream.Stream;
 
@@ -18,7 +22,7 @@ final class Stalls {
 
     private final History history;
     private final ExecutorService executor;
-    private volatile Path timerStatistics;
+    private volatile List<Path> timerStatistics = List.of();
 
     Stalls(History history, ExecutorService executor) {
         this.history = history;
@@ -26,37 +30,44 @@ final class Stalls {
         new Thread(this::watch).start();
     }
 
-    /** From now on also notes how long the engine's timer waits for a processor, as Linux counts. Time that it is blocked is not noted. */
+    /** From now on also notes how long the engine's timers wait for a processor, as Linux counts. Time that they are blocked is not noted. */
     void watchTimer() throws IOException {
         try (Stream<Path> threads = Files.list(Path.of("/proc/self/task"))) {
             timerStatistics = threads.filter(
                             thread -> read(thread.resolve("comm")).startsWith("named-locks-tim"))
-                    .findFirst()
-                    .orElseThrow()
-                    .resolve("schedstat");
+                    .map(thread -> thread.resolve("schedstat"))
+                    .toList();
         }
     }
 
     private void watch() {
         History.Line life = history.begin(Kind.LIFE, 0, 0);
-        long queued = 0;
+        Map<Path, Long> queued = new HashMap<>();
         for (long last = System.nanoTime(); ; ) {
-            Workload.rest(STEP_MILLIS);
-            CompletableFuture.runAsync(() -> {}, executor).join();
-            String statistics = timerStatistics == null ? "" : read(timerStatistics);
-            long queuedNow =
-                    statistics.isEmpty() ? queued : Long.parseLong(statistics.split(" ", 3)[1]);
-            long now = System.nanoTime();
-            long stalled =
-                    Math.max(now - last - MILLISECONDS.toNanos(STEP_MILLIS), queued == 0 ? 0 : queuedNow - queued);
-            if (stalled > NOTABLE) {
-                History.Line stall = history.begin(Kind.STALL, 0, 0);
-                stall.since(now - stalled);
-                stall.end(Outcome.OPEN);
+            try {
+                Workload.rest(STEP_MILLIS);
+                CountDownLatch ran = new CountDownLatch(1);
+                executor.execute(ran::countDown);
+                ran.await();
+                long stalled = 0;
+                for (Path timer : timerStatistics) {
+                    String statistics = read(timer);
+                    long total =
+                            statistics.isEmpty() ? 0 : Long.parseLong(statistics.split(" ", 3)[1]);
+                    stalled = Math.max(stalled, total - Objects.requireNonNullElse(queued.put(timer, total), total));
+                }
+                long now = System.nanoTime();
+                stalled = Math.max(stalled, now - last - MILLISECONDS.toNanos(STEP_MILLIS));
+                if (stalled > NOTABLE) {
+                    History.Line stall = history.begin(Kind.STALL, 0, 0);
+                    stall.since(now - stalled);
+                    stall.end(Outcome.OPEN);
+                }
+                life.validUntil(now);
+                last = now;
+            } catch (OutOfMemoryError | InterruptedException e) {
+                // The next step counts this one as a stall.
             }
-            life.validUntil(now);
-            queued = queuedNow;
-            last = now;
         }
     }
 

@@ -2,6 +2,8 @@ package io.namedlocks.campaign;
 
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
+import io.lettuce.core.cluster.RedisClusterClient;
+import io.lettuce.core.cluster.RedisClusterURIUtil;
 import io.lettuce.core.internal.HostAndPort;
 import io.lettuce.core.resource.ClientResources;
 import io.lettuce.core.resource.MappingSocketAddressResolver;
@@ -10,10 +12,12 @@ import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.store.LockStore;
 import io.namedlocks.store.jdbc.JdbcLockStore;
 import io.namedlocks.store.redis.RedisLockStore;
+import java.net.URI;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.mariadb.jdbc.MariaDbDataSource;
@@ -26,7 +30,11 @@ final class Stores {
 
     private Stores() {}
 
-    /** The address is a JDBC or Redis URL. After a Redis URL may come {@code " port=port"} for each port to divert. */
+    static Duration longestLease(Set<Option> options) {
+        return LEASE.multipliedBy(options.contains(Option.MIXED_LEASES) ? 3 : 1);
+    }
+
+    /** The address is a JDBC or Redis URL, which starts with {@code cluster:} for a Redis Cluster. After a Redis URL may come {@code " port=port"} for each port to divert. */
     static LockStore at(String address) {
         if (address.startsWith("jdbc:postgresql:")) {
             PGSimpleDataSource postgres = new PGSimpleDataSource();
@@ -75,7 +83,11 @@ final class Stores {
                     .socketAddressResolver(MappingSocketAddressResolver.create((HostAndPort wanted) -> HostAndPort.of(
                             wanted.getHostText(), ports.getOrDefault(wanted.getPort(), wanted.getPort()))))
                     .build();
-            return RedisLockStore.of(RedisClient.create(resources), RedisURI.create(parts.get(0)));
+            String url = parts.get(0);
+            return url.startsWith("cluster:")
+                    ? RedisLockStore.of(RedisClusterClient.create(
+                            resources, RedisClusterURIUtil.toRedisURIs(URI.create(url.substring("cluster:".length())))))
+                    : RedisLockStore.of(RedisClient.create(resources), RedisURI.create(url));
         }
     }
 }

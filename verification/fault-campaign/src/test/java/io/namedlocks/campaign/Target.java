@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 
 /** A real store under test: its servers, the faults that can befall them, and a look inside. */
 interface Target extends AutoCloseable {
@@ -16,7 +17,9 @@ interface Target extends AutoCloseable {
         /** The store grants nothing for one lease after it is back. */
         PAUSE,
         /** A pause, and the last changes to document locks and rounds may be lost. */
-        LAST_CHANGES
+        LAST_CHANGES,
+        /** A pause, and all document locks and rounds are lost. */
+        EVERYTHING
     }
 
     /** A fault of the store. The action takes how long it should last, and returns when the store answers again. */
@@ -26,11 +29,16 @@ interface Target extends AutoCloseable {
         return switch (store.toLowerCase(Locale.ROOT)) {
             case "redis" -> new RedisTarget();
             case "sentinel" -> new SentinelTarget();
+            case "redis-replica" -> new ReplicaTarget();
+            case "redis-cluster" -> new ClusterTarget();
+            case "postgresql-replica" -> new PromotedSqlTarget(PostgresServer.started());
+            case "mariadb-replica" -> new PromotedSqlTarget(MariaDbServer.startedWithBinaryLog());
             case "postgresql" -> new SqlTarget(PostgresServer.started(), "INT");
             case "mariadb" -> new SqlTarget(MariaDbServer.started(), "TERM");
             default ->
                 throw new IllegalArgumentException(
-                        "The store must be redis, sentinel, postgresql or mariadb, but is " + store);
+                        "The store must be redis, redis-replica, sentinel, redis-cluster, postgresql, postgresql-replica,"
+                                + " mariadb or mariadb-replica, but is " + store);
         };
     }
 
@@ -45,6 +53,12 @@ interface Target extends AutoCloseable {
     }
 
     List<Fault> faults();
+
+    /** Takes what to tell of the new port when the store's address moves. Open connections stay where they are. */
+    default void onMove(IntConsumer listener) {}
+
+    /** Starts the servers that the next fault needs. */
+    default void prepare() {}
 
     /** Whether the store can take another of its faults. */
     default boolean isWhole() {

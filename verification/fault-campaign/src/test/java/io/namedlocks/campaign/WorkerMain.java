@@ -9,6 +9,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
@@ -16,13 +17,13 @@ import java.util.concurrent.Executors;
 final class WorkerMain {
     private WorkerMain() {}
 
-    /** Takes the store's address, the directory, the history's file, the node's number, a seed and the number of lanes. */
+    /** Takes the store's address, the directory, the history's file, the node's number, a seed, the number of lanes and the lease. */
     public static void main(String[] args) throws IOException {
         History history = new History(Path.of(args[2]));
         ExecutorService executor = Executors.newFixedThreadPool(2);
         Stalls stalls = new Stalls(history, executor);
-        NamedLockRegistry locks =
-                Stores.patiently(() -> Stores.registry(args[0]).executor(executor));
+        NamedLockRegistry locks = Stores.patiently(
+                () -> Stores.registry(args[0]).lease(Duration.parse(args[6])).executor(executor));
         stalls.watchTimer();
         int lanes = Integer.parseInt(args[5]);
         Workload work = new Workload(
@@ -34,7 +35,8 @@ final class WorkerMain {
         System.out.println("ready");
         BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
         for (String command; (command = input.readLine()) != null; ) {
-            switch (command) {
+            switch (command.split("=", 2)[0]) {
+                case "fill" -> work.fillHeap(Long.parseLong(command.split("=", 2)[1]));
                 case "probe" -> probe(locks);
                 case "drain" -> work.drain();
                 case "close" -> locks.close();

@@ -3,6 +3,10 @@ package io.namedlocks.campaign;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.namedlocks.NamedLockRegistry;
+import io.namedlocks.campaign.Event.Kind;
+import io.namedlocks.campaign.Event.Outcome;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Phaser;
@@ -20,6 +24,7 @@ final class Workload {
     static final int NESTED = 20;
     static final int ELECTION = 30;
     static final int ROUNDS = 40;
+    static final int PERMITS = 50;
     static final int BUSY = 100;
     static final int DOCUMENTS = 1000;
     static final int WIDE = 100_000;
@@ -39,6 +44,7 @@ final class Workload {
     final Resource resource;
     final Pace pace;
     final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+    final List<Lane> lanes = new ArrayList<>();
     private final Phaser running = new Phaser(1);
     private volatile boolean stopping;
 
@@ -66,6 +72,25 @@ final class Workload {
         timer.shutdownNow();
     }
 
+    /** Keeps the heap full for a while. That may cut any lane short, so each is then wound up and replaced. */
+    void fillHeap(long millis) {
+        History.Line stall = history.begin(Kind.STALL, 0, 0);
+        fill(System.nanoTime() + MILLISECONDS.toNanos(millis));
+        stall.end(Outcome.OPEN);
+        lanes.replaceAll(Lane::replace);
+    }
+
+    private static void fill(long until) {
+        Object[] ballast = {};
+        for (int size = 1 << 20; System.nanoTime() - until < 0; ) {
+            try {
+                ballast = new Object[] {ballast, new byte[size]};
+            } catch (OutOfMemoryError e) {
+                size /= 8;
+            }
+        }
+    }
+
     boolean isStopping() {
         return stopping;
     }
@@ -91,7 +116,11 @@ final class Workload {
         partBegan();
         new Thread(() -> {
                     while (!stopping) {
-                        step.run();
+                        try {
+                            step.run();
+                        } catch (OutOfMemoryError e) {
+                            // The heap is being filled, and the step has ended its line.
+                        }
                         rest(30 + pace.restMillis());
                     }
                     partEnded();

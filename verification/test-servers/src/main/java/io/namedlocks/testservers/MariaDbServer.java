@@ -1,5 +1,7 @@
 package io.namedlocks.testservers;
 
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +43,7 @@ public final class MariaDbServer extends SqlServer {
         return started("--log-bin=binlog", "--binlog-format=ROW");
     }
 
-    /** The replica replays this server's binary log from its start, and can have replicas of its own. */
+    /** On MariaDB the replica starts from a dump, so that it need not replay a long history. It can have replicas of its own. */
     @Override
     public MariaDbServer startReplica() {
         MariaDbServer replica = started("--log-bin=binlog", "--binlog-format=ROW", "--log-slave-updates");
@@ -50,8 +52,20 @@ public final class MariaDbServer extends SqlServer {
                 "SET GLOBAL read_only = ON",
                 String.format(
                         "CHANGE %1$s TO %2$s_HOST = '%3$s', %2$s_PORT = %4$d, %2$s_USER = 'root'",
-                        MYSQL ? "REPLICATION SOURCE" : "MASTER", MYSQL ? "SOURCE" : "MASTER", host(), port()),
-                "START REPLICA");
+                        MYSQL ? "REPLICATION SOURCE" : "MASTER", MYSQL ? "SOURCE" : "MASTER", host(), port()));
+        if (!MYSQL) {
+            Path dump = replica.directory().resolve("dump.sql");
+            runClient(
+                    "mariadb-dump",
+                    "--all-databases",
+                    "--ignore-database=mysql",
+                    "--routines",
+                    "--single-transaction",
+                    "--master-data",
+                    "--result-file=" + dump);
+            replica.runClient("mariadb", "--execute=source " + dump);
+        }
+        replica.execute("mysql", "START REPLICA");
         awaitReplica(replica);
         return replica;
     }
@@ -73,6 +87,13 @@ public final class MariaDbServer extends SqlServer {
                 "--character-set-server=utf8mb4");
         command.addAll(options);
         return command;
+    }
+
+    private void runClient(String program, String... options) {
+        List<String> command = new ArrayList<>(List.of(
+                Programs.find(program).toString(), "--no-defaults", "-h" + host(), "-P" + port(), "-u" + user()));
+        command.addAll(List.of(options));
+        Programs.run(command);
     }
 
     private List<String> withFiles(String program, String... options) {
