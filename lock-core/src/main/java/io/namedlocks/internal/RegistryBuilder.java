@@ -10,8 +10,10 @@ import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.internal.engine.LocalTable;
 import io.namedlocks.internal.engine.LockTable;
 import io.namedlocks.internal.engine.Records;
+import io.namedlocks.internal.engine.Recovery;
 import io.namedlocks.internal.leaders.Rounds;
 import io.namedlocks.internal.memory.LocalRecords;
+import io.namedlocks.internal.time.ElasticExecutor;
 import io.namedlocks.internal.time.Scheduler;
 import io.namedlocks.internal.time.SystemScheduler;
 import io.namedlocks.spi.LockNames;
@@ -168,7 +170,20 @@ public final class RegistryBuilder implements NamedLockRegistry.Builder {
     }
 
     private DefaultRegistry assemble(String node, Scheduler timer, LockTable table, Records records) {
-        Engine engine = new Engine(node, timeout, maxWaiters, timer, executor, table);
+        boolean realTime = scheduler == null;
+        Engine engine = new Engine(
+                node,
+                timeout,
+                maxWaiters,
+                timer,
+                executor,
+                realTime ? new ElasticExecutor("named-locks-failures", timer) : null,
+                table);
+        if (realTime) {
+            Recovery.watch(engine);
+        } else if (store != null) {
+            Recovery.watchOnItsClock(engine);
+        }
         listeners.forEach(engine::addListener);
         DefaultDocumentLocks documents = new DefaultDocumentLocks(
                 engine, records, documentsEnabled, documentDefaults.expiry().orElse(null));

@@ -16,7 +16,6 @@ import io.namedlocks.contract.Leftovers;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
@@ -34,14 +33,14 @@ class ListenerTest {
                 .build();
         LockRequest request = locks.request("x");
 
-        CompletableFuture<String> waiter = request.call(lock -> {
+        var waiter = request.call(lock -> {
             request.run(reentered -> {});
             assertThat(done(request.acquireIfAvailableAsync())).isEmpty();
             assertThat(failure(request.timeout(Duration.ofMillis(200)).acquireAsync()))
                     .isInstanceOf(LockTimeoutException.class);
-            return request.callAsync(next -> completedFuture("ran"));
+            return List.of(request.callAsync(next -> completedFuture("ran")));
         });
-        assertThat(done(waiter)).isEqualTo("ran");
+        assertThat(done(waiter.get(0))).isEqualTo("ran");
         HeldLock evicted = request.acquire();
         locks.evict("x", evicted.token());
         done(evicted.lost());

@@ -27,7 +27,7 @@ import org.jetbrains.lincheck.datastructures.Validate;
  */
 public final class QueueRaces {
     private final Engine engine =
-            new Engine("node", Duration.ofDays(1), 100, new StoppedClock(), Runnable::run, new LocalTable());
+            new Engine("node", Duration.ofDays(1), 100, new StoppedClock(), Runnable::run, null, new LocalTable());
     private final LockRequest x = engine.request("x").waitForever();
     private final LockRequest both = engine.request(List.of("w", "x")).waitForever();
     private volatile Grant latest;

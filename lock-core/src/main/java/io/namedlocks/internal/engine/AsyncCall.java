@@ -2,7 +2,6 @@ package io.namedlocks.internal.engine;
 
 import io.namedlocks.Attempt;
 import io.namedlocks.LockBody;
-import io.namedlocks.LockLostException;
 import io.namedlocks.NamedLockException;
 import io.namedlocks.StaleSnapshotException;
 import io.namedlocks.spi.Guard;
@@ -12,6 +11,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +35,9 @@ final class AsyncCall<R> extends CompletableFuture<R> {
             @Nullable CompletableFuture<Void> ended) {}
 
     private final Hold hold;
+
+    /** As {@link Hold#nextToRepair}. */
+    private @Nullable AsyncCall<?> nextToFail;
 
     /** Null for a handle. */
     private final @Nullable Work work;
@@ -88,17 +91,68 @@ final class AsyncCall<R> extends CompletableFuture<R> {
     }
 
     private void start(Guard.Caller caller) {
-        Sharing.join(hold, (Scope) caller.enclosing(), caller.transactions());
-        StaleSnapshotException stale = Transaction.staleFor(hold, caller.transactions());
-        if (stale != null) {
-            hold.fail(stale);
+        try {
+            Sharing.join(hold, (Scope) caller.enclosing(), caller.transactions());
+            StaleSnapshotException stale = Transaction.staleFor(hold, caller.transactions());
+            if (stale != null) {
+                hold.fail(stale);
+            }
+            Wait wait = Wait.start(hold, this);
+            if (wait == null) {
+                settled(!caller.inline());
+            } else {
+                wait.startTimer();
+            }
+        } catch (VirtualMachineError e) {
+            cutShort();
+            throw e;
         }
-        Wait wait = Wait.start(hold, this);
-        if (wait == null) {
-            settled(!caller.inline());
-        } else {
-            wait.startTimer();
+    }
+
+    /** Runs the next step on an executor. */
+    void goOn(Runnable step) {
+        try {
+            (hold.hasFailed() ? hold.engine().failures : (Executor) hold.engine()::execute).execute(() -> {
+                try {
+                    step.run();
+                } catch (VirtualMachineError e) {
+                    cutShort();
+                }
+            });
+        } catch (VirtualMachineError e) {
+            cutShort();
         }
+    }
+
+    /** Leaves it to {@link Recovery} to free the names and fail this future. */
+    void cutShort() {
+        hold.cutShort(true);
+        Engine engine = hold.options.engine;
+        synchronized (engine) {
+            if (nextToFail == null) {
+                nextToFail = engine.toFail != null ? engine.toFail : this;
+                engine.toFail = this;
+            }
+        }
+    }
+
+    /** Fails the first of an engine's calls that were cut short, and returns whether there was one. */
+    static boolean failNextOf(Engine engine) {
+        AsyncCall<?> call;
+        synchronized (engine) {
+            call = engine.toFail;
+        }
+        if (call == null) {
+            return false;
+        }
+        NamedLockException failure = Messages.aborted(call.hold, Messages.ERROR, null);
+        engine.failures.execute(() -> call.failEarly(failure));
+        synchronized (engine) {
+            if (call.equals(engine.toFail)) {
+                engine.toFail = call.equals(call.nextToFail) ? null : call.nextToFail;
+            }
+        }
+        return true;
     }
 
     /** Goes on after the wait. {@code hop} is true on a thread that must not run the body. */
@@ -115,7 +169,7 @@ final class AsyncCall<R> extends CompletableFuture<R> {
         } else if (work == null) {
             handOver();
         } else if (hop) {
-            hold.engine().execute(() -> settled(false));
+            goOn(() -> settled(false));
         } else {
             Transaction.keepFor(work.caller().transactions(), hold);
             new AsyncScope(hold, (AsyncScope) work.caller().enclosing(), this).run(work.body());
@@ -130,8 +184,8 @@ final class AsyncCall<R> extends CompletableFuture<R> {
         }
     }
 
-    void failEarly(LockLostException loss) {
-        super.completeExceptionally(loss);
+    void failEarly(NamedLockException failure) {
+        super.completeExceptionally(failure);
     }
 
     /** The body's work is over. */
@@ -143,13 +197,18 @@ final class AsyncCall<R> extends CompletableFuture<R> {
         if (work != null && work.ended() != null) {
             work.ended().complete(null);
         }
-        var unused = hold.engine().after(released).thenRun(() -> {
+        Runnable report = () -> {
             if (failure != null) {
                 super.completeExceptionally(failure);
             } else {
                 deliver(result);
             }
-        });
+        };
+        if (released == null) {
+            report.run();
+        } else {
+            var unused = released.thenRun(() -> goOn(report));
+        }
     }
 
     @SuppressWarnings({"unchecked", "NullAway"}) // Request's signatures tie R to the body and to "if available"

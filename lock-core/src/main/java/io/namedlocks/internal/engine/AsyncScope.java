@@ -53,7 +53,11 @@ final class AsyncScope extends Scope {
 
     private void exit() {
         if (work.decrementAndGet() == 0) {
-            call.finish(result, outcome(failure));
+            try {
+                call.finish(result, outcome(failure));
+            } catch (VirtualMachineError e) {
+                call.cutShort();
+            }
             if (keptOpen != null) {
                 keptOpen.exit();
             }

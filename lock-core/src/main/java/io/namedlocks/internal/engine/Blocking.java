@@ -60,7 +60,11 @@ final class Blocking {
             }
             return handle;
         } catch (RuntimeException | Error failure) {
-            giveBack(hold, failure);
+            try {
+                giveBack(hold, failure);
+            } catch (VirtualMachineError again) {
+                hold.cutShort(true);
+            }
             throw failure;
         }
     }

@@ -37,6 +37,18 @@ public final class Engine {
     private final ThreadPoolExecutor ownExecutor = new ThreadPoolExecutor(
             0, Integer.MAX_VALUE, 1, TimeUnit.MINUTES, new SynchronousQueue<>(), Daemons.named("named-locks-async"));
 
+    /** Where async requests that have failed are ended. Many fail at once, and the user's executor may be the very thing that is stuck. */
+    final Executor failures;
+
+    /** The first of the holds, and of the futures, for {@link Recovery}. This monitor guards both lists. */
+    @Nullable
+    Hold toRepair;
+
+    @Nullable
+    AsyncCall<?> toFail;
+
+    final Messages.Recent recentQueues = new Messages.Recent();
+
     private final AtomicInteger waiters = new AtomicInteger();
     private final String nodeName;
     private final int maxWaiters;
@@ -53,11 +65,13 @@ public final class Engine {
             int maxWaiters,
             Scheduler scheduler,
             @Nullable Executor executor,
+            @Nullable Executor failures,
             LockTable table) {
         this.nodeName = nodeName;
         this.maxWaiters = maxWaiters;
         this.scheduler = scheduler;
         this.executor = Objects.requireNonNullElse(executor, ownExecutor);
+        this.failures = failures != null ? failures : this::execute;
         this.table = table;
         this.deadlocks = new Deadlocks(table);
         this.defaults = new Options(this, timeout);
@@ -132,6 +146,7 @@ public final class Engine {
         }
         endEach(hold -> hold.takeAway(LockLostException.Reason.SHUTDOWN));
         table.close();
+        Recovery.forget(this);
         ownExecutor.setKeepAliveTime(50, TimeUnit.MILLISECONDS); // Not a shutdown: completions may still come.
     }
 

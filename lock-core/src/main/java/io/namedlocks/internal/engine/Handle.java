@@ -58,7 +58,12 @@ class Handle implements HeldLock {
 
     @Override
     public void close() {
-        Futures.join(release());
+        try {
+            Futures.join(release());
+        } catch (VirtualMachineError e) {
+            hold.cutShort(true);
+            throw e;
+        }
     }
 
     @Override

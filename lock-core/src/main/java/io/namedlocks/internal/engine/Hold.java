@@ -72,13 +72,12 @@ public final class Hold {
     private final @Nullable RequestView view;
     private @Nullable Supplier<? extends NamedLockException> cause;
     private volatile @Nullable Sharing sharing;
-    private volatile @Nullable Cleanup cleanup;
 
-    /** A step to start at the release, and the steps before it. */
-    private record Cleanup(
-            Object key,
-            Supplier<@Nullable CompletableFuture<Void>> step,
-            @Nullable Cleanup earlier) {}
+    /** For {@link Recovery}: the next in its list, or this hold at the end, and whether to close the hold. */
+    @Nullable
+    Hold nextToRepair;
+
+    private boolean forsaken;
 
     Hold(Request request, boolean ifAvailable, boolean blocking) {
         options = request.options;
@@ -175,13 +174,23 @@ public final class Hold {
 
     /** Follows up a change of phase that has ended the wait, if it was made. */
     private void settled(int before) {
-        if (before < 0) {
-            return;
+        if (before >= 0) {
+            try {
+                followUp();
+            } catch (VirtualMachineError e) {
+                cutShort(false);
+                throw e;
+            }
         }
+    }
+
+    /** May be run again. */
+    private void followUp() {
         if (phase() >= SKIPPED) {
             var unused = removeTickets();
         } else if (options.maxHoldNanos != Options.UNLIMITED) {
-            Future<?> limit = engine().scheduler().schedule(() -> takeAway(Reason.MAX_HOLD), options.maxHoldNanos);
+            Future<?> limit =
+                    engine().scheduler().schedule(() -> takeAway(Reason.MAX_HOLD), options.maxHoldNanos - age());
             onRelease(limit, () -> {
                 limit.cancel(false);
                 return null;
@@ -190,10 +199,10 @@ public final class Hold {
                 limit.cancel(false); // A blocking caller that never parked can be that quick.
             }
         }
-        if ((before & WATCHED) != 0) {
-            Wait woken = Objects.requireNonNull(wait);
-            wait = null;
+        Wait woken = (state & WATCHED) == 0 ? null : wait;
+        if (woken != null) {
             woken.wake();
+            wait = null;
         }
     }
 
@@ -249,9 +258,14 @@ public final class Hold {
 
     /** Ends the hold as lost and frees its names, without waiting for its body. */
     void takeAway(Reason reason) {
-        lose(name(), reason);
-        if (isLost()) {
-            var unused = removeTickets();
+        try {
+            lose(name(), reason);
+            if (isLost()) {
+                var unused = removeTickets();
+            }
+        } catch (VirtualMachineError e) {
+            cutShort(false);
+            throw e;
         }
     }
 
@@ -299,11 +313,8 @@ public final class Hold {
      * Adds a step to start when the names are let go for good: after every re-entry and transaction, lost or not. The step
      * must neither block nor fail, and the release waits for its future. One with the key of the last step is dropped.
      */
-    public synchronized void onRelease(Object key, Supplier<@Nullable CompletableFuture<Void>> step) {
-        Cleanup last = cleanup;
-        if (last == null || !last.key().equals(key)) {
-            cleanup = new Cleanup(key, step, last);
-        }
+    public void onRelease(Object key, Supplier<@Nullable CompletableFuture<Void>> step) {
+        sharing().onRelease(key, step);
     }
 
     /** Keeps the names until {@link #unpin()}. Returns false if they are not held. */
@@ -340,16 +351,18 @@ public final class Hold {
                 after = RELEASED | CLOSED;
             }
         } while (!STATE.compareAndSet(this, before, after));
-        return after < PIN && (after & CLOSED) != 0 ? free() : null;
+        try {
+            return after < PIN && (after & CLOSED) != 0 ? free() : null;
+        } catch (VirtualMachineError e) {
+            cutShort(false);
+            return null;
+        }
     }
 
+    /** May be run again. */
     private @Nullable CompletableFuture<Void> free() {
-        CompletableFuture<Void> confirmed = null;
-        for (Cleanup next = cleanup; next != null; next = next.earlier()) {
-            confirmed = Futures.both(confirmed, next.step().get());
-        }
-        confirmed = Futures.both(confirmed, removeTickets());
         Sharing shared = sharing;
+        CompletableFuture<Void> confirmed = Futures.both(shared == null ? null : shared.cleanUp(), removeTickets());
         if (shared != null) {
             confirmed = Futures.both(confirmed, shared.leaveTakers(this));
         }
@@ -365,6 +378,29 @@ public final class Hold {
             confirmed = Futures.both(confirmed, engine().table().remove(ticket));
         }
         return confirmed;
+    }
+
+    // Errors
+
+    /** Hands the hold to {@link Recovery}, without a further call. {@code byItsUser} says that nobody else will close it. */
+    void cutShort(boolean byItsUser) {
+        Engine engine = options.engine;
+        synchronized (engine) {
+            forsaken |= byItsUser;
+            if (nextToRepair == null) {
+                nextToRepair = engine.toRepair != null ? engine.toRepair : this;
+                engine.toRepair = this;
+            }
+        }
+    }
+
+    void repair() {
+        abort(Messages.ERROR, null);
+        followUp();
+        if (forsaken && handle instanceof AsyncScope body && body.isRunning()) {
+            takeAway(Reason.EVICTED); // Its work may go on, and must know that it has no lock.
+        }
+        var unused = isClosed() ? (state < PIN ? free() : null) : forsaken ? release() : null;
     }
 
     // State
@@ -399,6 +435,10 @@ public final class Hold {
     /** Whether the names are granted, and neither freed nor lost. It stays true while a transaction keeps them. */
     boolean isGranted() {
         return phase() == HELD;
+    }
+
+    boolean hasFailed() {
+        return phase() == FAILED;
     }
 
     boolean wasSkipped() {

@@ -51,9 +51,21 @@ public final class LocalTable implements LockTable {
     @Override
     public @Nullable CompletableFuture<Void> remove(Ticket ticket) {
         Node node = (Node) ticket;
-        if (!slots.leaveAlone(node)) {
-            slots.with(node.name, queue -> queue.contains(node) ? queue.remove(node) : List.<Node>of())
-                    .forEach(Ticket::announceGrant);
+        if (slots.leaveAlone(node)) {
+            return null;
+        }
+        List<Node> admitted = new ArrayList<>(1);
+        try {
+            slots.with(node.name, queue -> queue.remove(node, admitted));
+        } finally {
+            for (int i = 0; i < admitted.size(); i++) {
+                Node next = admitted.get(i);
+                try {
+                    next.announceGrant();
+                } catch (VirtualMachineError e) {
+                    next.hold.cutShort(false);
+                }
+            }
         }
         return null;
     }

@@ -9,28 +9,49 @@ import io.namedlocks.LockUnavailableException;
 import io.namedlocks.NamedLockException;
 import io.namedlocks.StaleSnapshotException;
 import io.namedlocks.spi.LockNames;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The engine's exceptions. Each names the lock and, where this node knows, who has it and how many wait. */
 public final class Messages {
     static final String SHUTDOWN = "the registry is shutting down";
+    static final String ERROR = "of an error on this node, such as a full heap or stack";
     static final String INTERRUPTED = "its thread was interrupted";
     private static final int SHOWN_HOLDERS = 3;
 
     private Messages() {}
 
-    static NamedLockException timedOut(Hold hold, @Nullable Ticket awaited) {
-        String start = "Timed out after " + LockNames.duration(hold.options.timeoutNanos) + " waiting for lock ";
-        if (awaited == null) {
-            return new LockTimeoutException(start + LockNames.quote(hold.names));
+    /** Descriptions of queues, for a timer that has fallen behind in a burst of time-outs. Only its thread touches them. */
+    static final class Recent {
+        private static final long KEPT = TimeUnit.MILLISECONDS.toNanos(250);
+
+        private final Map<String, String> byName = new HashMap<>();
+
+        String describe(Engine engine, String name) {
+            if (byName.isEmpty()) {
+                var unused = engine.scheduler().schedule(byName::clear, KEPT);
+            }
+            return byName.computeIfAbsent(name, absent -> Messages.describe(engine, name));
         }
-        LockStoreException failure = hold.engine().table().storeFailure(awaited);
-        return failure != null
-                ? storeFailed(awaited.name, failure)
-                : new LockTimeoutException(start + describe(hold.engine(), awaited.name));
+    }
+
+    /** Notes the facts now, and leaves the rest to the thread that reports them. */
+    static Supplier<NamedLockException> timedOut(Hold hold, @Nullable Ticket awaited, boolean late) {
+        Engine engine = hold.engine();
+        LockStoreException failure = awaited == null ? null : engine.table().storeFailure(awaited);
+        if (awaited != null && failure != null) {
+            return () -> storeFailed(awaited.name, failure);
+        }
+        String lock = awaited == null
+                ? LockNames.quote(hold.names)
+                : late ? engine.recentQueues.describe(engine, awaited.name) : describe(engine, awaited.name);
+        return () -> new LockTimeoutException(
+                "Timed out after " + LockNames.duration(hold.options.timeoutNanos) + " waiting for lock " + lock);
     }
 
     static LockTimeoutException timedOutInTransaction(LockTimeoutException timeout) {

@@ -32,10 +32,8 @@ final class NameQueue {
     private int holding;
     private int heldPermits = GrantRule.UNLIMITED;
 
-    NameQueue() {}
-
-    /** A queue for a holder that was alone so far. It may still be about to draw its token. */
-    NameQueue(Node holder) {
+    /** Takes in a holder that was alone so far. It may still be about to draw its token. */
+    void startWith(Node holder) {
         holder.queue = this;
         head = holder;
         tail = holder;
@@ -91,27 +89,25 @@ final class NameQueue {
         return evicted;
     }
 
-    /** Takes out a holder or a waiter, and returns the waiters that this lets in. */
-    List<Node> remove(Node node) {
-        boolean waited = node == firstWaiter || (node != head && node.token() == 0);
-        unlink(node);
-        if (waited) {
-            waiting--;
-        } else {
-            holding--;
-            heldPermits = fewestPermits(head, firstWaiter, heldPermits);
+    /** Takes out a holder or a waiter, if it is still there, and adds the waiters that this lets in to a list. */
+    boolean remove(Node node, List<Node> admitted) {
+        if (contains(node)) {
+            boolean waited = node == firstWaiter || (node != head && node.token() == 0);
+            unlink(node);
+            if (waited) {
+                waiting--;
+            } else {
+                holding--;
+                heldPermits = fewestPermits(head, firstWaiter, heldPermits);
+            }
         }
-        if (firstWaiter == null) {
-            return List.of();
-        }
-        List<Node> admitted = new ArrayList<>(1);
         while (firstWaiter != null && GrantRule.admits(false, holding, heldPermits, firstWaiter.permits())) {
-            admit(firstWaiter);
             admitted.add(firstWaiter);
+            admit(firstWaiter);
             firstWaiter = firstWaiter.next;
             waiting--;
         }
-        return admitted;
+        return true;
     }
 
     int waiting() {

@@ -4,21 +4,29 @@ import io.namedlocks.LockMode;
 import io.namedlocks.NamedLockException;
 import io.namedlocks.spi.Transactions;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Re-entry: the holds that one has joined, those that have joined it, and the transactions that keep it. */
+/** What most holds do without: the holds that one has joined, those that have joined it, its transactions, and steps for its release. */
 final class Sharing {
     /** By name, the holds that have the tickets of the names that this one re-entered. Complete before the hold starts. */
     Map<String, Hold> takers = Map.of();
 
     final List<Transaction> keepers = new CopyOnWriteArrayList<>();
-    private final Set<Hold> joiners = new HashSet<>(0);
+
+    /** A step to start at the release, and the steps before it. */
+    private record Cleanup(
+            Object key,
+            Supplier<@Nullable CompletableFuture<Void>> step,
+            @Nullable Cleanup earlier) {}
+
+    private volatile @Nullable Cleanup cleanup;
+    /** Each with how many pins it has. */
+    private final Map<Hold, int[]> joiners = new HashMap<>(0);
 
     /**
      * Joins a new hold to those of its names that the caller has already, or fails it.
@@ -51,11 +59,8 @@ final class Sharing {
                     && taker.loss() == null) {
                 return refuse(hold, Messages.upgrade(hold, name));
             }
-            if (taker.pin()) {
-                hold.sharing().add(name, taker);
-                taker.sharing().addJoiner(hold);
-                joined++;
-            }
+            Recovery.reserveStack();
+            joined += hold.sharing().pin(hold, name, taker) ? 1 : 0;
             Loss loss = taker.loss();
             if (loss != null) {
                 return refuse(hold, loss.get());
@@ -69,23 +74,37 @@ final class Sharing {
         return false;
     }
 
-    private void add(String name, Hold taker) {
+    /** Whatever needs memory comes before the pin, and the count of pins on the taker is what {@link #leaveTakers} goes by. */
+    private boolean pin(Hold self, String name, Hold taker) {
         if (takers.isEmpty()) {
             takers = new HashMap<>(2);
         }
         takers.put(name, taker);
+        Sharing theirs = taker.sharing();
+        synchronized (theirs) {
+            int[] pins = theirs.joiners.computeIfAbsent(self, absent -> new int[1]);
+            if (taker.pin()) {
+                pins[0]++;
+                return true;
+            } else if (pins[0] == 0) {
+                theirs.joiners.remove(self);
+            }
+        }
+        takers.remove(name);
+        return false;
     }
 
-    private synchronized void addJoiner(Hold joiner) {
-        joiners.add(joiner);
-    }
-
-    private synchronized void removeJoiner(Hold joiner) {
-        joiners.remove(joiner);
+    /** Returns whether the joiner had a pin left. */
+    private synchronized boolean dropPinOf(Hold joiner) {
+        int[] pins = joiners.get(joiner);
+        if (pins != null && pins[0] <= 1) {
+            joiners.remove(joiner);
+        }
+        return pins != null && pins[0]-- > 0;
     }
 
     synchronized List<Hold> joiners() {
-        return List.copyOf(joiners);
+        return List.copyOf(joiners.keySet());
     }
 
     @Nullable
@@ -104,9 +123,28 @@ final class Sharing {
     CompletableFuture<Void> leaveTakers(Hold self) {
         CompletableFuture<Void> confirmed = null;
         for (Hold taker : takers.values()) {
-            taker.sharing().removeJoiner(self);
-            confirmed = Futures.both(confirmed, taker.unpin());
+            if (taker.sharing().dropPinOf(self)) {
+                confirmed = Futures.both(confirmed, taker.unpin());
+            }
         }
         return confirmed;
+    }
+
+    synchronized void onRelease(Object key, Supplier<@Nullable CompletableFuture<Void>> step) {
+        Cleanup last = cleanup;
+        if (last == null || !last.key().equals(key)) {
+            cleanup = new Cleanup(key, step, last);
+        }
+    }
+
+    /** Starts each step once, the latest first. */
+    @Nullable
+    CompletableFuture<Void> cleanUp() {
+        CompletableFuture<Void> done = null;
+        for (Cleanup next = cleanup; next != null; next = cleanup) {
+            done = Futures.both(done, next.step().get());
+            cleanup = next.earlier();
+        }
+        return done;
     }
 }

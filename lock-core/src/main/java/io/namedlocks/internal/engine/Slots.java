@@ -41,14 +41,19 @@ final class Slots {
 
     /** Applies an action to a name's queue under its lock, and leaves no empty queue behind. */
     <T> T with(String name, Function<NameQueue, T> action) {
+        Recovery.reserveStack();
         int slot = slotOf(name);
         while (true) {
             Object present = slots.get(slot);
             Bucket bucket = present instanceof Bucket shared ? shared : new Bucket();
+            // Made before the swap: if the heap were full after it, the lone holder would be forgotten.
+            NameQueue moved = present instanceof Node holder
+                    ? bucket.queues.computeIfAbsent(holder.name, absent -> new NameQueue())
+                    : null;
             synchronized (bucket) {
                 if (present == bucket ? slots.get(slot) == bucket : slots.compareAndSet(slot, present, bucket)) {
-                    if (present instanceof Node holder) {
-                        bucket.queues.put(holder.name, new NameQueue(holder));
+                    if (moved != null && present instanceof Node holder) {
+                        moved.startWith(holder);
                     }
                     NameQueue queue = bucket.queues.computeIfAbsent(name, absent -> new NameQueue());
                     T result = action.apply(queue);

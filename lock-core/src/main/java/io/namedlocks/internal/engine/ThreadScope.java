@@ -39,9 +39,16 @@ final class ThreadScope extends Scope {
     @SuppressWarnings("ReferenceEquality") // a loss replaces the body's own failure
     private void finish(@Nullable Throwable failure) {
         threadHolds.innermost = outer;
-        Throwable outcome = outcome(failure);
-        leave();
-        close();
+        Throwable outcome;
+        try {
+            outcome = outcome(failure);
+            leave();
+            close();
+        } catch (VirtualMachineError e) {
+            left = true;
+            hold.cutShort(true);
+            throw e;
+        }
         if (outcome != failure) {
             throw (LockLostException) Objects.requireNonNull(outcome);
         }

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class Wait implements Runnable, Callable<Boolean> {
     private static final long GIVE_BACK_PATIENCE = TimeUnit.MILLISECONDS.toNanos(500);
 
+    private static final long LATE = TimeUnit.MILLISECONDS.toNanos(50);
+
     private final Hold hold;
     private final long askedAt;
     private final @Nullable AsyncCall<?> asyncCall;
@@ -106,9 +108,13 @@ final class Wait implements Runnable, Callable<Boolean> {
     /** The time-out. */
     @Override
     public void run() {
-        Ticket ticket = hold.awaited();
-        if (hold.isPending()) {
-            hold.fail(Messages.timedOut(hold, ticket));
+        try {
+            Ticket ticket = hold.awaited();
+            if (hold.isPending()) {
+                hold.fail(Messages.timedOut(hold, ticket, remaining() < -LATE));
+            }
+        } catch (VirtualMachineError e) {
+            hold.cutShort(false);
         }
     }
 
@@ -119,19 +125,25 @@ final class Wait implements Runnable, Callable<Boolean> {
         return true;
     }
 
+    /** May be called again after an error. */
     void wake() {
         if (asyncCall == null) {
             LockSupport.unpark(hold.thread());
         } else {
-            hold.engine().execute(() -> {
-                end();
-                asyncCall.settled(false);
+            asyncCall.goOn(() -> {
+                if (end()) {
+                    asyncCall.settled(false);
+                }
             });
         }
     }
 
-    void end() {
+    /** Returns false if it had been ended. */
+    boolean end() {
         synchronized (this) {
+            if (ended) {
+                return false;
+            }
             ended = true;
             if (timer != null) {
                 timer.cancel(false);
@@ -144,6 +156,7 @@ final class Wait implements Runnable, Callable<Boolean> {
         if (hold.isReported()) {
             report(hold, waited());
         }
+        return true;
     }
 
     private static void report(Hold hold, long nanos) {

@@ -32,6 +32,9 @@ public interface Scheduler extends AutoCloseable {
                 periodNanos);
     }
 
+    /** Replaces the timer's thread, if an error has ended that. */
+    default void revive() {}
+
     /** The wall-clock time of an earlier reading of {@link #nanoTime()}. */
     default Instant instantOf(long nanoTime) {
         return Instant.ofEpochMilli(currentTimeMillis() - TimeUnit.NANOSECONDS.toMillis(nanoTime() - nanoTime));

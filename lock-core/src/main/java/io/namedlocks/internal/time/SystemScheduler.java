@@ -51,9 +51,7 @@ public final class SystemScheduler implements Scheduler {
                             LockSupport.parkNanos(periodNanos);
                             Thread.interrupted();
                             again = task.getAsBoolean();
-                            if (!timer.getQueue().isEmpty()) {
-                                timer.prestartCoreThread();
-                            }
+                            revive();
                             if (unreported != null) {
                                 LOG.log(Level.WARNING, "A timer of the lock engine failed, and runs again", unreported);
                                 unreported = null;
@@ -64,6 +62,13 @@ public final class SystemScheduler implements Scheduler {
                     }
                 })
                 .start();
+    }
+
+    @Override
+    public void revive() {
+        if (!timer.getQueue().isEmpty()) {
+            timer.prestartCoreThread();
+        }
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.namedlocks.campaign;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lettuce.core.RedisClient;
 import io.namedlocks.HeldLock;
 import io.namedlocks.LockAbortedException;
 import io.namedlocks.LockUnavailableException;
@@ -39,7 +40,7 @@ final class LimitsMain {
         try {
             names(locks);
             documents(locks.documents());
-            waiters(locks);
+            waiters(locks, args[0]);
         } catch (RuntimeException | AssertionError e) {
             e.printStackTrace();
             System.exit(1);
@@ -72,9 +73,18 @@ final class LimitsMain {
         refused(() -> documents.list("", 1001), IllegalArgumentException.class, "1000");
     }
 
-    private static void waiters(NamedLockRegistry locks) {
+    private static void waiters(NamedLockRegistry locks, String address) {
         AtomicInteger aborted = new AtomicInteger();
-        fill(locks, aborted);
+        List<HeldLock> held = fill(locks, aborted);
+        if (!address.equals("memory")) {
+            // Every hold is lost at the same moment, and the waiters queue again.
+            try (RedisClient client = RedisClient.create(address)) {
+                client.connect().sync().flushall();
+            }
+            assertThat(Await.within(PATIENCE, () -> held.stream().noneMatch(HeldLock::isHeld)))
+                    .isTrue();
+            System.out.println("after the lease is lost: " + Soak.heapAfterGcKb() / 1024 + " MB");
+        }
 
         // Every waiter fails at the same moment, and each failure is an exception with a stack trace.
         locks.close();
@@ -83,7 +93,7 @@ final class LimitsMain {
                 "most threads: " + ManagementFactory.getThreadMXBean().getPeakThreadCount());
     }
 
-    private static void fill(NamedLockRegistry locks, AtomicInteger aborted) {
+    private static List<HeldLock> fill(NamedLockRegistry locks, AtomicInteger aborted) {
         List<String> names = numbered(HELD_NAMES);
         List<HeldLock> held = names.stream().map(name -> locks.request(name).acquireAsync()).toList().stream()
                 .map(CompletableFuture::join)
@@ -107,6 +117,7 @@ final class LimitsMain {
             var unused = call.whenComplete(
                     (lock, failure) -> aborted.addAndGet(failure instanceof LockAbortedException ? 1 : 0));
         }
+        return held;
     }
 
     /** The time-out is minutes, so a refusal within seconds did not wait for anything. */
