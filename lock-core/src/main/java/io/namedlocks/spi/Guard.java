@@ -2,6 +2,7 @@ package io.namedlocks.spi;
 
 import io.namedlocks.Attempt;
 import io.namedlocks.LockBody;
+import io.namedlocks.LockRequest;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -20,6 +21,17 @@ public interface Guard {
     record Caller(@Nullable LockScope enclosing, Transactions transactions, boolean inline) {
         /** A call that is part of nothing, and whose body starts on the registry's executor. */
         public static final Caller NONE = new Caller(null, Transactions.NONE, false);
+    }
+
+    /** Each of this library's requests is one. A decorator of requests implements it too, and passes the call on. */
+    interface Source {
+        /** The request's guard, with a transaction's name as for {@link LockEngine#prepareLock}. */
+        Guard guard(boolean ifAvailable, @Nullable String transactionName);
+    }
+
+    /** The guard for a request that a user has made. */
+    static Guard of(LockRequest request, boolean ifAvailable) {
+        return ((Source) request).guard(ifAvailable, null);
     }
 
     /** As {@link io.namedlocks.LockRequest#call}. */

@@ -17,6 +17,14 @@ public interface LockScope extends HeldLock {
     }
 
     /**
+     * Sets {@link #running()}, for a framework that can't wrap its steps, and returns the scope to set back afterwards. Unlike
+     * {@link #runStep} it does not hold the lock: the body's stage must outlast the step.
+     */
+    static @Nullable LockScope setRunning(@Nullable LockScope scope) {
+        return ThreadHolds.setRunningStep(scope);
+    }
+
+    /**
      * Runs part of an async body on this thread. The lock is held until the step returns, even if the body's stage has
      * completed, and transactions that begin in it commit only under the lock.
      *

@@ -13,6 +13,7 @@ import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
 
 class StarterArchitectureTest {
+    private static final String KOTLIN = "coroutines\\..*|CoroutineCalls.*|HoldingKt.*|TransactionalFlows.*";
     private static final JavaClasses STARTER = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("io.namedlocks.spring");
@@ -51,16 +52,20 @@ class StarterArchitectureTest {
     /** Each place is entered only behind a check that the library is present. */
     @Test
     void optionalLibrariesAreLinkedFromFewPlaces() {
-        onlyFrom(".*\\.(Reactive.*|LettuceSettings.*|.*WebFluxConfiguration)", "reactor..", "org.reactivestreams..");
+        onlyFrom(
+                ".*\\.(Reactive.*|LettuceSettings.*|.*WebFluxConfiguration|" + KOTLIN + ")",
+                "reactor..",
+                "org.reactivestreams..");
         onlyFrom(
                 ".*\\.tx\\.(Hibernate|Loaded|NewerVersions).*",
                 "org.hibernate..",
                 "jakarta.persistence..",
                 "org.springframework.orm..");
         onlyFrom(".*\\.(tx\\..*|TransactionalMethods)", "org.springframework.transaction..");
+        onlyFrom(".*\\.(" + KOTLIN + ")", "kotlin..", "kotlinx..");
         noClasses()
                 .should()
-                .dependOnClassesThat(resideInAnyPackage("kotlin..", "org.aspectj.."))
+                .dependOnClassesThat(resideInAnyPackage("org.aspectj.."))
                 .check(STARTER);
     }
 

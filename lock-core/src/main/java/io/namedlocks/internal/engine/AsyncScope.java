@@ -3,6 +3,7 @@ package io.namedlocks.internal.engine;
 import io.namedlocks.LockAbortedException;
 import io.namedlocks.LockBody;
 import io.namedlocks.spi.LockNames;
+import io.namedlocks.spi.LockScope;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -69,15 +70,11 @@ final class AsyncScope extends Scope {
         if (!enter()) {
             return false;
         }
-        ThreadHolds mine = ThreadHolds.current();
-        AsyncScope before = mine.step;
-        mine.step = this;
-        stepThread = Thread.currentThread();
+        LockScope before = ThreadHolds.setRunningStep(this);
         try {
             step.run();
         } finally {
-            mine.step = before;
-            stepThread = equals(before) ? Thread.currentThread() : null;
+            ThreadHolds.setRunningStep(before);
             exit();
         }
         return true;

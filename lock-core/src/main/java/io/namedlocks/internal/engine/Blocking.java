@@ -25,6 +25,9 @@ final class Blocking {
         Handle handle = scoped ? new ThreadScope(hold, mine) : new Handle(hold);
         hold.handle = handle;
         try {
+            if (mine.step != null) {
+                Sharing.refuseIfBlockedBy(mine.step, hold);
+            }
             if (Sharing.join(hold, mine.innermost, transactions)
                     && Thread.currentThread().isInterrupted()) {
                 hold.abort(Messages.INTERRUPTED, null);

@@ -23,7 +23,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Names and options. Each way of running them is a thin call to {@link Blocking} or {@link AsyncCall}. */
-public final class Request implements LockRequest {
+public final class Request implements LockRequest, Guard.Source {
     private static final int MAX_NAMES = 10_000;
 
     final Options options;
@@ -39,7 +39,7 @@ public final class Request implements LockRequest {
         return new Prepared(options.with(copy -> copy.transactionName = transactionName), ifAvailable);
     }
 
-    /** These options for one of the library's own names, which queries and listeners don't see. */
+    @Override
     public Guard guard(boolean ifAvailable, @Nullable String transactionName) {
         return new Prepared.Call(with(copy -> copy.transactionName = transactionName), ifAvailable);
     }

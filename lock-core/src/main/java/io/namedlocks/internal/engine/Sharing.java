@@ -69,6 +69,18 @@ final class Sharing {
         return joined < hold.names.size();
     }
 
+    /** Fails a blocking request that would wait for the async body of which its own thread is running a step. */
+    static void refuseIfBlockedBy(AsyncScope step, Hold hold) {
+        for (String name : hold.ifAvailable() || hold.options.steal ? List.<String>of() : hold.names) {
+            Hold taker = Scope.takerOf(step, hold.engine(), name);
+            if (taker != null
+                    && (taker.options.modeOf(name) == LockMode.EXCLUSIVE
+                            || hold.options.modeOf(name) == LockMode.EXCLUSIVE)) {
+                hold.fail(Messages.nested(hold, name, taker));
+            }
+        }
+    }
+
     private static boolean refuse(Hold hold, NamedLockException failure) {
         hold.fail(failure);
         return false;

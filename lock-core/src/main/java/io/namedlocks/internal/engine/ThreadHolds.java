@@ -42,6 +42,19 @@ public final class ThreadHolds {
         return current().step;
     }
 
+    public static @Nullable LockScope setRunningStep(@Nullable LockScope scope) {
+        ThreadHolds mine = current();
+        AsyncScope before = mine.step;
+        if (before != null) {
+            before.stepThread = null;
+        }
+        mine.step = (AsyncScope) scope;
+        if (mine.step != null) {
+            mine.step.stepThread = Thread.currentThread();
+        }
+        return before;
+    }
+
     /** The handles that are neither closed nor detached, of the registries that have hooks. */
     List<Hold> openHandles() {
         handles.removeIf(handle -> handle.isClosed() || handle.thread == null);

@@ -2,8 +2,6 @@ package io.namedlocks.spring.autoconfigure;
 
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
-import io.lettuce.core.cluster.ClusterClientOptions;
-import io.lettuce.core.cluster.RedisClusterClient;
 import io.namedlocks.store.StoreSetupException;
 import io.namedlocks.store.redis.RedisLockStore;
 import java.util.List;

@@ -6,8 +6,6 @@ import io.lettuce.core.RedisCredentials;
 import io.lettuce.core.RedisCredentialsProvider;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.SslOptions;
-import io.lettuce.core.cluster.ClusterClientOptions;
-import io.lettuce.core.cluster.RedisClusterClient;
 import io.lettuce.core.cluster.RedisClusterURIUtil;
 import io.namedlocks.spi.LockNames;
 import io.namedlocks.store.StoreSetupException;
@@ -40,7 +38,11 @@ final class RedisUrlSettings {
         }
         RedisClient client = RedisClient.create();
         client.setOptions(options.build());
-        return new StoreWithClient(properties.cluster() ? RedisLockStore.ofCluster(client, addresses) : RedisLockStore.of(client, addresses.get(0)), client::shutdown);
+        return new StoreWithClient(
+                properties.cluster()
+                        ? RedisLockStore.ofCluster(client, addresses)
+                        : RedisLockStore.of(client, addresses.get(0)),
+                client::shutdown);
     }
 
     @SuppressWarnings("UnusedException") // its message has the URL, and so perhaps a password

@@ -151,6 +151,7 @@ class BadDeclarationsTest {
         void work() {}
     }
 
+    /** These tests run without Kotlin's reflection library. */
     static class Suspending {
         @NamedLock("a")
         Object work(Continuation<String> continuation) {
@@ -306,7 +307,7 @@ class BadDeclarationsTest {
                 arguments(Final.class, "it is final", "not final"),
                 arguments(Static.class, "it is static", "instance method"),
                 arguments(AtConstruction.class, "lifecycle callback", "ApplicationReadyEvent"),
-                arguments(Suspending.class, "suspend", "Mono"),
+                arguments(Suspending.class, "coroutine", "kotlin-reflect"),
                 arguments(LazyStream.class, "Stream", "List"),
                 arguments(PlainFuture.class, "Future", "CompletionStage"),
                 arguments(Task.class, "Callable", "finished result"),

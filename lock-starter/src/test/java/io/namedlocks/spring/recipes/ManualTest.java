@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ManualTest {
-    private static final Pattern BLOCK = Pattern.compile("```(?:java|sql)\n(.*?)```", Pattern.DOTALL);
+    private static final Pattern BLOCK = Pattern.compile("```(?:java|kotlin|sql)\n(.*?)```", Pattern.DOTALL);
 
     @ParameterizedTest
     @CsvSource({
@@ -20,6 +20,7 @@ class ManualTest {
         "testing.md, src/test/java/io/namedlocks/spring/test ../lock-core/src/test/java/io/namedlocks/test",
         "transactions.md, src/test/java/io/namedlocks/spring/jpa",
         "jdk-locks.md, src/test/java/io/namedlocks/spring/integration",
+        "kotlin.md, ../verification/kotlin-tests/src/test/kotlin/io/namedlocks/kotlin",
         "http.md, src/test/java/io/namedlocks/spring/web",
         "permits.md, src/test/java/io/namedlocks/spring/permits",
         "self-invocation.md, src/test/java/io/namedlocks/spring/selfcalls"
@@ -28,7 +29,7 @@ class ManualTest {
         StringBuilder tested = new StringBuilder();
         for (String directory : directories.split(" ", -1)) {
             try (Stream<Path> files = Files.list(Path.of(directory))) {
-                for (Path file : files.toList()) {
+                for (Path file : files.filter(Files::isRegularFile).toList()) {
                     tested.append(withoutLayout(Files.readString(file)));
                 }
             }

@@ -21,6 +21,14 @@ class GeneratedFormsTest {
 
         @NamedLock("order:#{#id}") internal fun refund(id: Long) = locks.held()
 
+        @NamedLock("k:#{#id}") fun one(id: InvoiceId) = locks.held()
+
+        @NamedLock("k:#{#id}") fun boxed(id: InvoiceId?) = locks.held()
+
+        @NamedLock("k:#{#ids}") fun all(ids: List<InvoiceId>) = locks.held()
+
+        @NamedLock("k:#{#id}") suspend fun later(id: InvoiceId): InvoiceId = InvoiceId(locks.held().single().drop(2).toLong())
+
         @get:NamedLock("totals")
         val totals: List<String>
             get() = locks.held()
@@ -41,6 +49,16 @@ class GeneratedFormsTest {
             assertThat(orders.refund(2)).containsExactly("order:2")
             assertThat(orders.audit()).containsExactly("audit:3")
             assertThat(orders.totals).containsExactly("totals")
+        }
+    }
+
+    @Test
+    fun `a value class gives the same name alone, boxed and in a list`() {
+        application(Orders::class.java).run { context ->
+            val orders = context.getBean<Orders>()
+            val id = InvoiceId(7)
+            assertThat(orders.one(id) + orders.boxed(id) + orders.all(listOf(id))).containsExactly("k:7", "k:7", "k:7")
+            test { assertThat(orders.later(id).value).isEqualTo(7) }
         }
     }
 

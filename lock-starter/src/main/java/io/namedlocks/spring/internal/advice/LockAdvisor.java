@@ -78,6 +78,7 @@ public final class LockAdvisor extends StaticMethodMatcherPointcutAdvisor implem
                                 .orderedStream()
                                 .toList());
             case MONO, FLUX -> ReactiveCalls.of(guards);
+            case SUSPEND, FLOW -> CoroutineCalls.of(guards);
         };
     }
 

@@ -18,6 +18,7 @@ import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
+import reactor.util.context.ContextView;
 
 /**
  * Takes the guards for each subscription, and only then calls the method, so that all of its code runs under them.
@@ -53,15 +54,15 @@ final class ReactiveCalls implements MethodInterceptor {
             if (guard == null) {
                 return work;
             }
-            Transactions transactions = OptionalLibraries.TRANSACTIONS
-                    ? ReactiveTransaction.allOf(context, bound.suspendsCaller)
-                    : Transactions.NONE;
-            return around(
-                    work,
-                    guard,
-                    new Guard.Caller(context.getOrDefault(LockScope.class, null), transactions, true),
-                    bound);
+            return around(work, guard, callerOf(context, bound.suspendsCaller), bound);
         });
+    }
+
+    /** What a pipeline or a coroutine is part of. {@code suspends} is whether its open transaction is about to be set aside. */
+    static Guard.Caller callerOf(ContextView context, boolean suspends) {
+        Transactions transactions =
+                OptionalLibraries.TRANSACTIONS ? ReactiveTransaction.allOf(context, suspends) : Transactions.NONE;
+        return new Guard.Caller(context.getOrDefault(LockScope.class, null), transactions, true);
     }
 
     private Publisher<Object> start(MethodInvocation call) {

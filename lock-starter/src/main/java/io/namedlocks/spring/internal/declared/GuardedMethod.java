@@ -35,7 +35,8 @@ public interface GuardedMethod {
 
     /** The type of the result, which may come later in a future. */
     default Class<?> resultType() {
-        return (returns() == Returns.VALUE ? returnType() : returnType().getGeneric()).toClass();
+        Class<?> type = (returns().isDirect() ? returnType() : returnType().getGeneric()).toClass();
+        return type.getName().equals("kotlin.Unit") ? void.class : type;
     }
 
     /** The owner that queries and messages show, such as {@code DraftService.updateDraft}. */

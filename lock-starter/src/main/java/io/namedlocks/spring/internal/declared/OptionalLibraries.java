@@ -8,6 +8,8 @@ public final class OptionalLibraries {
     public static final boolean HIBERNATE =
             has("org.springframework.orm.jpa.EntityManagerHolder") && has("org.hibernate.Session");
     public static final boolean REACTOR = has("reactor.core.publisher.Flux");
+    public static final boolean COROUTINES =
+            has("kotlinx.coroutines.reactor.MonoKt") && has("kotlin.reflect.full.KClasses");
 
     public static final boolean JDBC = has("org.springframework.jdbc.datasource.ConnectionHolder");
     public static final boolean HIKARI = JDBC && has("com.zaxxer.hikari.HikariDataSource");

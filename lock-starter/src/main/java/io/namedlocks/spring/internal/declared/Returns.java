@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
+import org.springframework.core.KotlinDetector;
 import org.springframework.core.ResolvableType;
 
 /** When a method's work ends, going by its return type. Optional libraries' types are known by name only. */
@@ -21,7 +22,11 @@ public enum Returns {
     /** When the subscription to its {@code Mono} ends. */
     MONO,
     /** When the subscription to its {@code Flux} or {@code Publisher} ends. */
-    FLUX;
+    FLUX,
+    /** When the Kotlin suspend function returns. */
+    SUSPEND,
+    /** When the collection of its Kotlin {@code Flow} ends. */
+    FLOW;
 
     /** Types whose instances, of whatever class, do their work after they are returned. */
     private static final Set<String> LAZY = Set.of(
@@ -64,30 +69,34 @@ public enum Returns {
     };
 
     public static Returns of(Method method, ResolvableType type, boolean async) {
-        if (Arrays.stream(method.getParameterTypes())
-                .anyMatch(parameter -> parameter.getName().equals("kotlin.coroutines.Continuation"))) {
-            throw new StoreSetupException(
-                    "it is a Kotlin suspend function, whose work would go on after the lock is released.",
-                    "Return a Mono instead, as with mono { ... }.");
-        }
         Class<?> raw = type.toClass();
-        Returns returns = switch (raw.getName()) {
-            case "java.util.concurrent.CompletableFuture" -> async ? AWAITED_FUTURE : STAGE;
-            case "java.util.concurrent.CompletionStage" -> STAGE;
-            case "java.util.concurrent.Future" -> async ? AWAITED_FUTURE : VALUE;
-            case "reactor.core.publisher.Mono" -> MONO;
-            case "reactor.core.publisher.Flux" -> FLUX;
-            case "org.reactivestreams.Publisher" -> OptionalLibraries.REACTOR ? FLUX : VALUE;
-            default -> VALUE;
-        };
-        ResolvableType result = returns == VALUE ? type : type.getGeneric();
+        Returns returns = KotlinDetector.isSuspendingFunction(method)
+                ? SUSPEND
+                : switch (raw.getName()) {
+                    case "java.util.concurrent.CompletableFuture" -> async ? AWAITED_FUTURE : STAGE;
+                    case "java.util.concurrent.CompletionStage" -> STAGE;
+                    case "java.util.concurrent.Future" -> async ? AWAITED_FUTURE : VALUE;
+                    case "reactor.core.publisher.Mono" -> MONO;
+                    case "reactor.core.publisher.Flux" -> FLUX;
+                    case "org.reactivestreams.Publisher" -> OptionalLibraries.REACTOR ? FLUX : VALUE;
+                    case "kotlinx.coroutines.flow.Flow" -> FLOW;
+                    default -> VALUE;
+                };
+        if ((returns == SUSPEND || returns == FLOW) && !OptionalLibraries.COROUTINES) {
+            throw new StoreSetupException(
+                    "it is a coroutine, which Spring can't intercept without two of Kotlin's libraries.",
+                    "Add org.jetbrains.kotlinx:kotlinx-coroutines-reactor and org.jetbrains.kotlin:kotlin-reflect.");
+        }
+        ResolvableType result = returns.isDirect() ? type : type.getGeneric();
         while (WRAPPERS.contains(result.toClass().getName())) {
             result = result.getGeneric();
         }
         if (isLazy(result.toClass()) || TASKS.contains(result.toClass())) {
             throw new StoreSetupException(
                     "it returns " + type + ", whose work would go on after the lock is released.",
-                    "Return a finished result such as a List, or else a CompletionStage, Mono or Flux of one.");
+                    returns == SUSPEND
+                            ? "Return a finished result such as a List, or else a Flow from a function that does not suspend."
+                            : "Return a finished result such as a List, or else a CompletionStage, Mono or Flux of one.");
         }
         return returns;
     }
@@ -97,7 +106,12 @@ public enum Returns {
         return IS_LAZY.get(type);
     }
 
+    /** Whether the caller gets the result itself, once the work has ended. */
+    public boolean isDirect() {
+        return this == VALUE || this == SUSPEND;
+    }
+
     public boolean isReactive() {
-        return this == MONO || this == FLUX;
+        return this == MONO || this == FLUX || this == FLOW;
     }
 }

@@ -150,7 +150,7 @@ final class CallWalk {
     }
 
     private void handOver(Site site, List<Value> operands, Caller caller) {
-        Caller context = KnownCalls.runsCallbacksInline(site) ? caller.returning(false) : caller.later();
+        Caller context = KnownCalls.runsCallbacksInTime(site, caller) ? caller.returning(false) : caller.later();
         List<Value> given = KnownCalls.callbackArguments(site, operands);
         // An object's own constructor calls its superclass's, which does not hand it to anybody.
         operands.stream().skip(site.isConstructor() ? 1 : 0).forEach(operand -> callBack(operand, given, context));

@@ -1,7 +1,6 @@
 package io.namedlocks.spring.internal.selfcalls;
 
 import io.namedlocks.spring.internal.declared.DeclaredLock;
-import io.namedlocks.spring.internal.declared.Returns;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +16,8 @@ record Caller(Body entry, List<SymbolicName> held, boolean outlived, boolean awa
     static Caller of(Body entry, @Nullable DeclaredLock lock, List<Value> arguments) {
         return lock == null
                 ? new Caller(entry, List.of(), false, false)
-                : new Caller(entry, namesOf(lock, arguments), false, lock.returns() != Returns.VALUE);
+                : new Caller(
+                        entry, namesOf(lock, arguments), false, !lock.returns().isDirect());
     }
 
     private static List<SymbolicName> namesOf(DeclaredLock lock, List<Value> arguments) {
@@ -52,7 +52,7 @@ record Caller(Body entry, List<SymbolicName> held, boolean outlived, boolean awa
                 return "the caller's lock is only shared";
             }
         }
-        return callee.returns() == Returns.VALUE || awaited
+        return callee.returns().isDirect() || awaited
                 ? null
                 : "the work that it starts may go on after the caller's lock is released";
     }

@@ -31,11 +31,17 @@ final class KnownCalls {
             "java/util/stream/\\w*Stream\\.(?!onClose|of|generate|iterate)\\w+",
             "kotlin/sequences/SequencesKt\\.(map|flatMap|filter|onEach)\\w*",
             "kotlin/collections/CollectionsKt\\.(sortedWith|joinTo\\w*)(\\$default)?",
+            "kotlinx/coroutines/\\w+Kt\\.(withContext|runBlocking|(coroutine|supervisor)Scope|withTimeout).*",
+            "kotlinx/coroutines/flow/Flow(Kt)?\\.collect",
+            "io/namedlocks/spring/coroutines/LocksKt\\.withLock.*",
+            "org/springframework/transaction/reactive/\\w+Kt\\.executeAndAwait",
             "org/springframework/transaction/support/Transaction(Template|Operations)\\.execute\\w*",
             "org/springframework/jdbc/core/Jdbc(Template|Operations)\\.(execute|query|queryForObject|update|batchUpdate)",
             "org/springframework/core/retry/Retry(Template|Operations)\\.(execute|invoke)",
             "io/namedlocks/LockRequest\\.(call|run)(IfAvailable)?",
             "io/namedlocks/documents/DocumentLocks\\.write");
+
+    private static final Pattern FLOW_BUILDER = anyOf("kotlinx/coroutines/flow/FlowKt\\.(flow|channelFlow)");
 
     private KnownCalls() {}
 
@@ -68,9 +74,9 @@ final class KnownCalls {
                 : SAME.matcher(site.owner() + "." + site.signature()).matches();
     }
 
-    /** Whether the method is done with the functions that it is given by the time its caller returns. */
-    static boolean runsCallbacksInline(Site site) {
-        return isIn(INLINE, site);
+    /** Whether the method is done with the functions that it is given by the time the caller's lock is released. */
+    static boolean runsCallbacksInTime(Site site, Caller caller) {
+        return isIn(INLINE, site) || (caller.awaited() && isIn(FLOW_BUILDER, site));
     }
 
     /** What the method passes to the function that it is given. */

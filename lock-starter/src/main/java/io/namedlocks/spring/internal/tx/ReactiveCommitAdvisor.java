@@ -1,11 +1,13 @@
 package io.namedlocks.spring.internal.tx;
 
+import io.namedlocks.spring.internal.declared.OptionalLibraries;
 import io.namedlocks.spring.internal.declared.TransactionalMethods;
 import java.lang.reflect.Method;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.reactivestreams.Publisher;
 import org.springframework.aop.support.StaticMethodMatcherPointcutAdvisor;
 import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.core.KotlinDetector;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -26,6 +28,8 @@ public final class ReactiveCommitAdvisor extends StaticMethodMatcherPointcutAdvi
             Object result = call.proceed();
             if (result instanceof Mono<?> mono) {
                 return ReactiveTransaction.track().then(mono);
+            } else if (result != null && isFlow(call.getMethod())) {
+                return TransactionalFlows.track(result);
             }
             return result instanceof Publisher<?> publisher
                     ? ReactiveTransaction.track().thenMany(publisher)
@@ -33,10 +37,18 @@ public final class ReactiveCommitAdvisor extends StaticMethodMatcherPointcutAdvi
         });
     }
 
+    private static boolean isFlow(Method method) {
+        return OptionalLibraries.COROUTINES && method.getReturnType().getName().equals("kotlinx.coroutines.flow.Flow");
+    }
+
     @Override
     public boolean matches(Method method, Class<?> type) {
         Class<?> returned = method.getReturnType();
-        return (returned == Mono.class || returned == Flux.class || returned == Publisher.class)
+        return (returned == Mono.class
+                        || returned == Flux.class
+                        || returned == Publisher.class
+                        || isFlow(method)
+                        || KotlinDetector.isSuspendingFunction(method))
                 && TransactionalMethods.includes(beans, method, type);
     }
 }

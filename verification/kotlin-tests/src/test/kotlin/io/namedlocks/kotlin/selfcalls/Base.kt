@@ -1,6 +1,8 @@
 package io.namedlocks.kotlin.selfcalls
 
 import io.namedlocks.spring.NamedLock
+import kotlinx.coroutines.flow.flowOf
+import kotlinx.coroutines.yield
 import org.springframework.stereotype.Component
 
 @JvmInline value class DraftId(val value: Long)
@@ -21,6 +23,10 @@ class Base {
     @NamedLock("draft:#{#slug}") fun publish(slug: Slug) {}
 
     @NamedLock("draft:#{#key}") fun touch(key: String) {}
+
+    @NamedLock("draft:#{#draftId}") suspend fun send(draftId: Long, note: String = "") = yield()
+
+    @NamedLock("draft:#{#draftId}") fun lines(draftId: Long) = flowOf("line")
 
     @get:NamedLock("totals")
     val total: Long

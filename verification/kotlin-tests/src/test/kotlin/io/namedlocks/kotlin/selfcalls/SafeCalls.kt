@@ -4,6 +4,14 @@ import io.namedlocks.kotlin.selfcalls.elsewhere.LockingUpdater
 import io.namedlocks.spring.AllowSelfInvocation
 import io.namedlocks.spring.NamedLock
 import java.util.Optional
+import kotlinx.coroutines.Dispatchers
+import kotlinx.coroutines.coroutineScope
+import kotlinx.coroutines.delay
+import kotlinx.coroutines.flow.Flow
+import kotlinx.coroutines.flow.flow
+import kotlinx.coroutines.runBlocking
+import kotlinx.coroutines.withContext
+import kotlinx.coroutines.withTimeout
 import org.springframework.beans.factory.annotation.Autowired
 import org.springframework.context.annotation.Lazy
 
@@ -153,5 +161,50 @@ object SafeCalls {
     class FromAnExemptFunction : Base() {
         @AllowSelfInvocation
         fun run(id: Long = 1) = Optional.of(id).map(::update)
+    }
+
+    class BetweenSuspensions : Base() {
+        @NamedLock("draft:#{#id}")
+        suspend fun run(other: Long, id: Long) {
+            val step = { update(id) }
+            delay(other)
+            send(id)
+            step()
+            help(id)
+            update(id)
+        }
+
+        private suspend fun help(id: Long) = twice { send(id) }
+    }
+
+    class ForEachElementWhileSuspending : Base() {
+        @NamedLock("draft:#{#ids}")
+        suspend fun run(ids: List<Long>) = ids.map { send(it) }
+    }
+
+    class InSuspendLambdasThatAreAwaited : Base() {
+        @NamedLock("draft:#{#id}")
+        suspend fun run(id: Long, events: Flow<String>) {
+            withContext(Dispatchers.IO) {
+                delay(1)
+                withTimeout(1000) { send(id) }
+            }
+            coroutineScope { send(id) }
+            events.collect { send(id, it) }
+            retry { send(id) }
+        }
+
+        private suspend fun retry(task: suspend () -> Unit) = twice { task() }
+
+        @NamedLock("draft:#{#id}")
+        fun block(id: Long) = runBlocking { send(id) }
+    }
+
+    class InTheFlowThatItReturns : Base() {
+        @NamedLock("draft:#{#id}")
+        fun run(id: Long) = flow { emit(send(id)) }
+
+        @NamedLock("draft:#{#id}")
+        fun same(id: Long) = lines(id)
     }
 }

@@ -4,6 +4,13 @@ import io.namedlocks.kotlin.selfcalls.elsewhere.Updater
 import io.namedlocks.spring.NamedLock
 import java.util.Optional
 import kotlin.concurrent.thread
+import kotlinx.coroutines.CoroutineScope
+import kotlinx.coroutines.Dispatchers
+import kotlinx.coroutines.delay
+import kotlinx.coroutines.flow.Flow
+import kotlinx.coroutines.flow.flow
+import kotlinx.coroutines.launch
+import kotlinx.coroutines.withContext
 
 annotation class Because(val value: String)
 
@@ -183,5 +190,62 @@ object UnsafeCalls {
     class InAStoredReference : Base() {
         @NamedLock("draft:#{#id}")
         fun run(id: Long, steps: MutableList<(Long) -> Unit>) = steps.add(::update)
+    }
+
+    @Because(NO_LOCK)
+    class FromASuspendFunction : Base() {
+        suspend fun run() {
+            delay(1)
+            send(1)
+            delay(1)
+        }
+    }
+
+    @Because(NO_LOCK)
+    class FromASuspendLambda : Base() {
+        suspend fun run() = withContext(Dispatchers.IO) {
+            delay(1)
+            send(1)
+        }
+    }
+
+    @Because(NO_LOCK)
+    class ThroughASuspendReference : Base() {
+        fun run(): suspend (Long) -> Unit = ::send
+    }
+
+    @Because(NO_LOCK)
+    class FromAFlow : Base() {
+        fun run() = flow { emit(update(1)) }
+    }
+
+    @Because(OTHER_NAME)
+    class WithAnotherArgumentAfterASuspension : Base() {
+        @NamedLock("draft:#{#id}")
+        suspend fun run(id: Long, other: Long) {
+            send(id)
+            send(other)
+            delay(1)
+        }
+    }
+
+    @Because(CALLBACK)
+    class InACoroutineThatNobodyAwaits : Base() {
+        @NamedLock("draft:#{#id}")
+        suspend fun run(id: Long, scope: CoroutineScope) {
+            scope.launch { send(id) }
+        }
+    }
+
+    @Because(CALLBACK)
+    class InAFlowThatItStores : Base() {
+        @NamedLock("draft:#{#id}")
+        fun run(id: Long, flows: MutableList<Flow<Unit>>) = flows.add(flow { emit(send(id)) })
+    }
+
+    @Because("the work that it starts")
+    class WithAFlowThatItStores : Base() {
+        @NamedLock("draft:#{#id}")
+        suspend fun run(id: Long, flows: MutableList<Flow<String>>) = flows.add(lines(id))
     }
 }
