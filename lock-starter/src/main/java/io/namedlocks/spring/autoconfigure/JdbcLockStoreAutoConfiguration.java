@@ -5,6 +5,7 @@ import io.namedlocks.store.LockStore;
 import io.namedlocks.store.StoreSetupException;
 import io.namedlocks.store.jdbc.JdbcLockStore;
 import java.util.List;
+import java.util.Objects;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -63,7 +64,11 @@ public final class JdbcLockStoreAutoConfiguration {
                     null);
         }
         if (!marked.isEmpty()) {
-            return marked.get(0);
+            // A pool would hand out its old connections again, and so hide that the address has moved.
+            DataSource given = marked.get(0);
+            boolean isHikari = ClassUtils.isPresent("com.zaxxer.hikari.HikariDataSource", context.getClassLoader())
+                    && HikariSettings.describe(given);
+            return isHikari ? Objects.requireNonNull(HikariSettings.of(given)) : given;
         }
         if (!ClassUtils.isPresent("org.springframework.boot.jdbc.DataSourceBuilder", context.getClassLoader())) {
             throw new StoreSetupException(

@@ -95,6 +95,10 @@ class JdbcWiringTest {
                     assertThat(context.getBean("dataSource", HikariDataSource.class)
                                     .getJdbcUrl())
                             .endsWith("/postgres");
+                    assertThat(context.getBean("locksPool", HikariDataSource.class)
+                                    .isRunning())
+                            .as("a pool would hide a failover")
+                            .isFalse();
                 });
     }
 
