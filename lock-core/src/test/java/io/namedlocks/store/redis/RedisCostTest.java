@@ -35,7 +35,8 @@ class RedisCostTest extends RedisFixture {
         long renewals = calls(stats, "zremrangebylex"); // no other script runs it here
         assertThat(calls(stats, "evalsha") - renewals).isEqualTo(1000);
         assertThat(calls(stats, "eval")).isZero();
-        assertThat(calls(stats, "info")).isEqualTo(2 * renewals);
+        // A renewal sends these just before its script, so one may be counted in part.
+        assertThat(calls(stats, "info")).isBetween(2 * renewals - 2, 2 * renewals + 2);
         assertThat(List.of("time", "hmget", "hset", "hdel", "zadd", "zrem").stream()
                         .mapToLong(command -> calls(stats, command))
                         .sum())
@@ -54,7 +55,8 @@ class RedisCostTest extends RedisFixture {
                 .toList();
         soon().until(() -> holder.query().pending().size() == 300);
 
-        assertThat(redis.info("connected_clients")).as("with redis-cli").isEqualTo("7");
+        soon().untilAsserted(() ->
+                assertThat(redis.info("connected_clients")).as("with redis-cli").isEqualTo("7"));
         assertThat(redis.info("pubsub_channels")).isEqualTo("2");
 
         held.forEach(HeldLock::close);

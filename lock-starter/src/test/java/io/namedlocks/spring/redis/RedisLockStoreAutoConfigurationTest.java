@@ -6,6 +6,7 @@ import io.lettuce.core.AbstractRedisClient;
 import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.spring.autoconfigure.NamedLocksAutoConfiguration;
 import io.namedlocks.spring.autoconfigure.RedisLockStoreAutoConfiguration;
+import io.namedlocks.spring.support.Apps;
 import io.namedlocks.store.LockStore;
 import io.namedlocks.store.StoreSetupException;
 import io.namedlocks.testservers.Ports;
@@ -97,9 +98,12 @@ class RedisLockStoreAutoConfigurationTest {
                     context.start();
 
                     context.getBean(NamedLockRegistry.class).request("draft").run(lock -> {});
-                    assertThat(REDIS.cli("CLIENT", "LIST").lines())
-                            .filteredOn(line -> line.contains("name=shop-1"))
-                            .hasSize(3);
+                    // The lease's connection is replaced all the time.
+                    Apps.eventually(() -> REDIS.cli("CLIENT", "LIST")
+                                    .lines()
+                                    .filter(line -> line.contains("name=shop-1"))
+                                    .count()
+                            == 3);
                 });
         assertThat(REDIS.cli("CLIENT", "LIST")).doesNotContain("name=shop-1");
     }
