@@ -171,7 +171,6 @@
           <version>${kotlin.version}</version>
           <configuration>
             <jvmTarget>${maven.compiler.release}</jvmTarget>
-            <javaParameters>true</javaParameters>
           </configuration>
         </plugin>
         <plugin>

@@ -11,7 +11,7 @@
 
   <artifactId>named-locks-kotlin-tests</artifactId>
   <name>Named Locks Kotlin tests</name>
-  <description>Tests the starter with Kotlin classes, compiled as a Spring Boot project compiles them. Not published.</description>
+  <description>Tests the starter with Kotlin classes, which the spring compiler plugin opens. Not published.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>

@@ -3,7 +3,6 @@ package io.namedlocks.spring.internal.declared;
 import io.namedlocks.spi.LockNames;
 import io.namedlocks.store.StoreSetupException;
 import java.lang.reflect.Method;
-import java.lang.reflect.Parameter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -16,7 +15,9 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.springframework.beans.factory.config.ConfigurableBeanFactory;
 import org.springframework.context.expression.BeanFactoryResolver;
+import org.springframework.core.DefaultParameterNameDiscoverer;
 import org.springframework.core.NativeDetector;
+import org.springframework.core.ParameterNameDiscoverer;
 import org.springframework.expression.Expression;
 import org.springframework.expression.ExpressionException;
 import org.springframework.expression.ParserContext;
@@ -39,6 +40,7 @@ import org.springframework.util.Assert;
 
 /** Parses a template, and refuses one that would not lock what it seems to. */
 final class TemplateParser {
+    private static final ParameterNameDiscoverer NAMES = new DefaultParameterNameDiscoverer();
     private static final Pattern BY_POSITION = Pattern.compile("[pa](\\d{1,3})");
     private static final Pattern UNBRACED =
             Pattern.compile("#(\\p{javaJavaIdentifierStart}\\w*)|\\{(\\p{javaJavaIdentifierPart}+)}");
@@ -203,7 +205,7 @@ final class TemplateParser {
                 return index;
             }
             List<String> known = namesOf(methods.get(0));
-            if (known.size() < methods.get(0).getParameterCount()) {
+            if (NAMES.getParameterNames(methods.get(0)) == null) {
                 throw new StoreSetupException(
                         "its name uses #" + name + ", but the class was compiled without parameter names.",
                         "Compile with -parameters, or name the arguments by position: #p0, #p1.");
@@ -215,11 +217,10 @@ final class TemplateParser {
                             : "Use one of #" + String.join(", #", known) + ".");
         }
 
+        /** Kotlin's own names count, since its compiler may change that of a value class's parameter. */
         private static List<String> namesOf(Method method) {
-            return Arrays.stream(method.getParameters())
-                    .filter(Parameter::isNamePresent)
-                    .map(Parameter::getName)
-                    .toList();
+            String[] names = NAMES.getParameterNames(method);
+            return names == null ? List.of() : List.of(names);
         }
     }
 }
