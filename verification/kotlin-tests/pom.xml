@@ -79,6 +79,18 @@
         <artifactId>kotlin-maven-plugin</artifactId>
         <executions>
           <execution>
+            <id>without-default-methods</id>
+            <phase>process-test-sources</phase>
+            <goals>
+              <goal>test-compile</goal>
+            </goals>
+            <configuration>
+              <sourceDirs>src/test/kotlin-old</sourceDirs>
+              <testModuleName>old</testModuleName>
+              <args>-jvm-default=disable</args>
+            </configuration>
+          </execution>
+          <execution>
             <goals>
               <goal>test-compile</goal>
             </goals>

@@ -1,6 +1,7 @@
 package io.namedlocks.kotlin
 
 import io.namedlocks.NamedLockRegistry
+import io.namedlocks.kotlin.old.OldUpdater
 import io.namedlocks.spring.NamedLock
 import org.assertj.core.api.Assertions.assertThat
 import org.junit.jupiter.api.Test
@@ -16,7 +17,9 @@ class GeneratedFormsTest {
     }
 
     @Component
-    class Orders(override val locks: NamedLockRegistry) : Audited {
+    class Orders(override val locks: NamedLockRegistry) : Audited, OldUpdater {
+        override fun update(draftId: Long) {}
+
         @JvmOverloads @NamedLock("order:#{#id}") fun pay(id: Long = 1, note: String = "") = locks.held()
 
         @NamedLock("order:#{#id}") internal fun refund(id: Long) = locks.held()
@@ -48,6 +51,7 @@ class GeneratedFormsTest {
             assertThat(orders.pay(note = "first")).containsExactly("order:1")
             assertThat(orders.refund(2)).containsExactly("order:2")
             assertThat(orders.audit()).containsExactly("audit:3")
+            assertThat(orders.updateAnd(4) { orders.locks.held() }).containsExactly("draft:4")
             assertThat(orders.totals).containsExactly("totals")
         }
     }

@@ -133,8 +133,9 @@ public final class MethodCatalog
         List<Method> methods = new ArrayList<>();
         try {
             ReflectionUtils.doWithMethods(type, methods::add, ReflectionUtils.USER_DECLARED_METHODS);
+            // Kotlin's bridge to an interface's function is not synthetic, and may be all that the class has of it.
             Arrays.stream(type.getMethods())
-                    .filter(ReflectionUtils.USER_DECLARED_METHODS::matches)
+                    .filter(method -> !method.isSynthetic() && method.getDeclaringClass() != Object.class)
                     .forEach(methods::add);
         } catch (IllegalStateException | NoClassDefFoundError unlinkable) {
             // A library's class may mention an optional dependency that is absent. Spring can't proxy it either.

@@ -1,5 +1,6 @@
 package io.namedlocks.kotlin.selfcalls
 
+import io.namedlocks.kotlin.old.OldUpdater
 import io.namedlocks.kotlin.selfcalls.elsewhere.LockingUpdater
 import io.namedlocks.spring.AllowSelfInvocation
 import io.namedlocks.spring.NamedLock
@@ -147,6 +148,8 @@ object SafeCalls {
     }
 
     class FromAnInterfaceDefault : Base(), LockingUpdater
+
+    class FromAnOldInterfaceDefault : Base(), OldUpdater
 
     class BySuperFromTheOverride : Base() {
         override fun update(draftId: Long) = twice { super.update(draftId) }

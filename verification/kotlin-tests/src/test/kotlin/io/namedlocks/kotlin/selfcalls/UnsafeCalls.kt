@@ -1,5 +1,6 @@
 package io.namedlocks.kotlin.selfcalls
 
+import io.namedlocks.kotlin.old.OldUnlockedUpdater
 import io.namedlocks.kotlin.selfcalls.elsewhere.Updater
 import io.namedlocks.spring.NamedLock
 import java.util.Optional
@@ -143,6 +144,9 @@ object UnsafeCalls {
 
     @Because(NO_LOCK)
     class FromAnInterfaceDefault : Base(), Updater
+
+    @Because(NO_LOCK)
+    class FromAnOldInterfaceDefault : Base(), OldUnlockedUpdater
 
     @Because(OTHER_NAME)
     class WithTheDefaultOfTheLockedArgument : Base() {
