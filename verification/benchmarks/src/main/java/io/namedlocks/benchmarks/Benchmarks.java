@@ -3,6 +3,7 @@ package io.namedlocks.benchmarks;
 import io.namedlocks.testservers.MariaDbServer;
 import io.namedlocks.testservers.PostgresServer;
 import io.namedlocks.testservers.RedisServer;
+import io.namedlocks.testservers.SqlServer;
 import io.namedlocks.testservers.TcpProxy;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -26,32 +27,17 @@ public final class Benchmarks {
         StoreSuite stores = new StoreSuite(wanted);
         Map<String, Suite> suites = new LinkedHashMap<>();
         suites.put("process", () -> ProcessSuite.run(pattern));
-        suites.put("redis", () -> {
-            StoreSuite.warmLibraries(RedisContenders.all().get(0), redis());
-            stores.run("Redis", RedisContenders.all(), Load.ALL, client -> redis());
-        });
+        suites.put("redis", () -> stores.run("Redis", RedisContenders.all(), Load.ALL, redis()));
+        suites.put("postgres", () -> onSql(stores, "PostgreSQL", PostgresServer.shared()));
+        suites.put("mariadb", () -> onSql(stores, "MariaDB", MariaDbServer.shared()));
+        suites.put("far-redis", () -> atDistance(stores, "Redis", RedisContenders.all(), redis()));
         suites.put(
-                "postgres",
-                () -> stores.run(
+                "far-postgres",
+                () -> atDistance(
+                        stores,
                         "PostgreSQL",
                         new SqlContenders(PostgresServer.shared()).all(),
-                        Load.ALL,
-                        client -> PostgresServer.shared().port()));
-        suites.put(
-                "mariadb",
-                () -> stores.run(
-                        "MariaDB",
-                        new SqlContenders(MariaDbServer.shared()).all(),
-                        Load.BASIC,
-                        client -> MariaDbServer.shared().port()));
-        suites.put("distance", () -> {
-            atDistance(stores, "Redis", RedisContenders.all(), redis());
-            atDistance(
-                    stores,
-                    "PostgreSQL",
-                    new SqlContenders(PostgresServer.shared()).all(),
-                    PostgresServer.shared().port());
-        });
+                        PostgresServer.shared().port()));
         suites.put("growth", () -> GrowthSuite.run(wanted));
         suites.put("features", () -> FeatureSuite.run(wanted));
         String name = args.length > 0 ? args[0] : "all";
@@ -79,17 +65,15 @@ public final class Benchmarks {
         return RedisServer.shared().port();
     }
 
+    private static void onSql(StoreSuite stores, String title, SqlServer server) throws InterruptedException {
+        stores.run(title, new SqlContenders(server).all(), Load.ALL, server.port());
+    }
+
     private static void atDistance(StoreSuite stores, String server, List<Contender> contenders, int port)
             throws InterruptedException {
-        try (TcpProxy near = TcpProxy.to(port);
-                TcpProxy far = TcpProxy.to(port)) {
-            near.latency(Duration.ofMillis(1));
-            far.latency(Duration.ofMillis(5));
-            stores.run(
-                    server + ", 1 ms away; the second client 5 ms",
-                    contenders,
-                    List.of(Load.ONE, Load.SPREAD, Load.HOT),
-                    client -> (client == 1 ? far : near).port());
+        try (TcpProxy far = TcpProxy.to(port)) {
+            far.latency(Duration.ofMillis(1));
+            stores.run(server + ", 1 ms away", contenders, Load.AT_DISTANCE, far.port());
         }
     }
 }

@@ -1,6 +1,7 @@
 package io.namedlocks.benchmarks;
 
 import io.namedlocks.NamedLockRegistry;
+import io.namedlocks.spring.NamedLock;
 import io.namedlocks.store.LockStore;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,6 +14,7 @@ import java.util.function.Function;
 import net.javacrumbs.shedlock.core.LockConfiguration;
 import net.javacrumbs.shedlock.core.LockProvider;
 import net.javacrumbs.shedlock.core.SimpleLock;
+import org.springframework.context.ConfigurableApplicationContext;
 
 /** Each library's API as a {@link Client}, whatever its store. */
 final class Clients {
@@ -64,6 +66,32 @@ final class Clients {
             @Override
             public void close() {
                 locks.close();
+            }
+        };
+    }
+
+    static class Orders {
+        @NamedLock("#{#name}")
+        public void update(String name, Runnable body) {
+            body.run();
+        }
+    }
+
+    static Client annotated(LockStore store) {
+        ConfigurableApplicationContext application = Applications.of(Orders.class)
+                .initializers(context -> context.getBeanFactory().registerSingleton("store", store))
+                .properties("named-locks.namespace=benchmarks")
+                .run();
+        Orders orders = application.getBean(Orders.class);
+        return new Client() {
+            @Override
+            public void exclusive(String name, Runnable body) {
+                orders.update(name, body);
+            }
+
+            @Override
+            public void close() {
+                application.close();
             }
         };
     }

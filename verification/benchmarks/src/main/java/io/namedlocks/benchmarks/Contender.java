@@ -1,6 +1,8 @@
 package io.namedlocks.benchmarks;
 
+import io.namedlocks.store.LockStore;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 
@@ -13,11 +15,25 @@ import java.util.function.Predicate;
 record Contender(String name, Predicate<Load> runs, IntFunction<Client> connect) {
     static final String OURS = "Named Locks";
 
-    /** For a library that can't wait: the loads in which no two callers want the same name. */
-    static final Predicate<Load> NEVER_WAITS =
-            kinds(Load.Kind.EXCLUSIVE, Load.Kind.IF_AVAILABLE).and(load -> !load.oneName());
+    static final Predicate<Load> EXCLUSIVE_ONLY = kinds(
+                    Load.Kind.SHARED, Load.Kind.MIXED, Load.Kind.PERMITS, Load.Kind.ASYNC)
+            .negate();
 
-    static final Predicate<Load> EXCLUSIVE_ONLY = kinds(Load.Kind.EXCLUSIVE, Load.Kind.IF_AVAILABLE, Load.Kind.SEVERAL);
+    /** For a library that can't wait: the loads in which no caller needs to. */
+    static final Predicate<Load> NEVER_WAITS = EXCLUSIVE_ONLY.and(load -> !load.oneName() || load.threads() == 1);
+
+    /** Ours through {@code @NamedLock}, in a Boot application with meters on. */
+    static Contender annotated(IntFunction<LockStore> stores) {
+        return new Contender(
+                OURS + ", annotated",
+                load -> List.of(Load.ONE, Load.SPREAD).contains(load),
+                port -> Clients.annotated(stores.apply(port)));
+    }
+
+    /** Whether ratios are taken against it. A floor is no library. */
+    boolean isPeer() {
+        return !name.startsWith(OURS) && !name.endsWith("floor");
+    }
 
     static Predicate<Load> kinds(Load.Kind... kinds) {
         return load -> Arrays.asList(kinds).contains(load.kind());

@@ -34,6 +34,7 @@ final class RedisContenders {
     static List<Contender> all() {
         return List.of(
                 new Contender(Contender.OURS, load -> true, port -> Clients.ours(registry(port))),
+                Contender.annotated(port -> RedisLockStore.of(lettuce(port))),
                 new Contender("Lettuce floor", Contender.NEVER_WAITS, RedisContenders::floor),
                 new Contender("ShedLock", Contender.NEVER_WAITS, port -> {
                     LettuceConnectionFactory connections = connections(port);

@@ -9,8 +9,9 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 import org.HdrHistogram.Recorder;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** One load, running on its clients until it is closed. Every body checks that no conflicting body is running. */
 final class Run implements AutoCloseable {
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    private static final AtomicInteger RUNS = new AtomicInteger();
+    private static final AtomicLong RUNS = new AtomicLong(System.currentTimeMillis());
     private static final int WRITER = 1_000_000;
 
     /**
@@ -31,22 +32,28 @@ final class Run implements AutoCloseable {
 
     private final Load load;
     private final List<Caller> callers = new ArrayList<>();
-    private volatile boolean stopped;
+    private final List<Client> clients;
+    private final Resource common;
+    private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
+    private @Nullable Thread holder;
     private volatile @Nullable Throwable failure;
 
     Run(Load load, List<Client> clients) {
         this.load = load;
-        String prefix = "order:" + RUNS.incrementAndGet() + ":";
-        List<Resource> common = List.of(new Resource(prefix + "all", new AtomicInteger()));
-        int width = load.kind() == Load.Kind.ASYNC ? Load.ASYNC_WIDTH : load.kind() == Load.Kind.SEVERAL ? 3 : 1;
+        this.clients = List.copyOf(clients);
+        String prefix = "order:" + Long.toString(RUNS.incrementAndGet(), Character.MAX_RADIX) + ":";
+        common = new Resource(prefix + "all", new AtomicInteger());
+        if (load.kind() == Load.Kind.SKIPPED) {
+            CompletableFuture<Boolean> held = new CompletableFuture<>();
+            holder = new Thread(() -> this.clients.get(1).exclusive(common.name(), () -> {
+                held.complete(true);
+                stopped.join();
+            }));
+            holder.start();
+            held.join();
+        }
         for (int i = 0; i < load.threads(); i++) {
-            String own = prefix + i + ":";
-            List<Resource> resources = load.oneName()
-                    ? common
-                    : IntStream.range(0, width)
-                            .mapToObj(n -> new Resource(own + n, new AtomicInteger()))
-                            .toList();
-            callers.add(new Caller(clients.get(i % load.clients()), resources));
+            callers.add(new Caller(clients.get(i % load.clients()), prefix + i + ":"));
         }
         callers.forEach(caller -> caller.thread.start());
     }
@@ -86,7 +93,10 @@ final class Run implements AutoCloseable {
 
     @Override
     public void close() throws InterruptedException {
-        stopped = true;
+        stopped.complete(true);
+        if (holder != null) {
+            holder.join();
+        }
         for (Caller caller : callers) {
             caller.thread.join();
         }
@@ -98,43 +108,71 @@ final class Run implements AutoCloseable {
         final Recorder waits = new Recorder(2);
         final Thread thread = new Thread(this::loop, "caller");
         private final Client client;
-        private final List<Resource> resources;
+        private final String prefix;
+        private long used;
 
-        Caller(Client client, List<Resource> resources) {
+        Caller(Client client, String prefix) {
             this.client = client;
-            this.resources = resources;
+            this.prefix = prefix;
         }
 
         private void loop() {
-            Resource first = resources.get(0);
-            List<String> names = resources.stream().map(Resource::name).toList();
             Random random = new Random(thread.getId());
             try {
-                while (!stopped) {
-                    boolean shared = load.kind() == Load.Kind.SHARED
-                            || (load.kind() == Load.Kind.MIXED && random.nextInt(10) > 0);
-                    switch (load.kind()) {
-                        case IF_AVAILABLE -> client.ifAvailable(first.name(), body(first, WRITER));
-                        case PERMITS ->
-                            client.withPermit(first.name(), Load.PERMITS, body(first, WRITER / Load.PERMITS));
-                        case SEVERAL -> client.several(names, body(first, WRITER));
-                        case ASYNC ->
-                            resources.stream()
-                                    .map(resource -> client.async(resource.name(), body(resource, WRITER))
-                                            .toCompletableFuture())
-                                    .toList()
-                                    .forEach(CompletableFuture::join);
-                        default -> {
-                            if (shared) {
-                                client.shared(first.name(), body(first, 1));
-                            } else {
-                                client.exclusive(first.name(), body(first, WRITER));
-                            }
-                        }
-                    }
+                while (!stopped.isDone()) {
+                    operate(load.oneName() ? common : fresh(), random);
                 }
             } catch (RuntimeException e) {
                 failure = e;
+            }
+        }
+
+        private Resource fresh() {
+            return new Resource(prefix + used++, new AtomicInteger());
+        }
+
+        private void operate(Resource resource, Random random) {
+            String name = resource.name();
+            switch (load.kind()) {
+                case EXCLUSIVE -> client.exclusive(name, body(resource, WRITER));
+                case SHARED, MIXED -> {
+                    if (load.kind() == Load.Kind.SHARED || random.nextInt(10) > 0) {
+                        client.shared(name, body(resource, 1));
+                    } else {
+                        client.exclusive(name, body(resource, WRITER));
+                    }
+                }
+                case PERMITS -> client.withPermit(name, Load.PERMITS, body(resource, WRITER / Load.PERMITS));
+                case IF_AVAILABLE -> client.ifAvailable(name, body(resource, WRITER));
+                case SKIPPED -> {
+                    Runnable counted = body(resource, 0);
+                    client.ifAvailable(name, () -> failure = new AssertionError("Two holders of " + name));
+                    if (!stopped.isDone()) {
+                        counted.run();
+                    }
+                }
+                case DUPLICATE -> {
+                    Runnable body = body(resource, WRITER);
+                    client.ifAvailable(name, () -> {
+                        clients.get(1).ifAvailable(name, () -> failure = new AssertionError("Two holders of " + name));
+                        body.run();
+                    });
+                }
+                case ALTERNATING -> clients.get((int) (used++ % 2)).exclusive(name, body(resource, WRITER));
+                case SEVERAL, MANY ->
+                    client.several(
+                            Stream.generate(this::fresh)
+                                    .limit(load.width())
+                                    .map(Resource::name)
+                                    .toList(),
+                            body(resource, WRITER));
+                case ASYNC ->
+                    Stream.generate(this::fresh)
+                            .limit(load.width())
+                            .map(each -> client.async(each.name(), body(each, WRITER))
+                                    .toCompletableFuture())
+                            .toList()
+                            .forEach(CompletableFuture::join);
             }
         }
 

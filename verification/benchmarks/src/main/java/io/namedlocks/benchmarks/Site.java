@@ -19,7 +19,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 record Site(String name, Supplier<List<String>> properties) {
     static List<Site> all() {
         return List.of(
-                new Site("memory", List::of),
+                new Site("memory", () -> List.of("named-locks.store=memory")),
                 new Site("Redis", () -> onRedis(RedisServer.shared().port())),
                 new Site(
                         "PostgreSQL",

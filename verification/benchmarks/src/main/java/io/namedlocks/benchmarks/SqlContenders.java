@@ -36,6 +36,7 @@ final class SqlContenders {
     List<Contender> all() {
         return List.of(
                 new Contender(Contender.OURS, load -> true, port -> Clients.ours(registry(port))),
+                Contender.annotated(port -> JdbcLockStore.builder(plain(port)).build()),
                 new Contender("ShedLock", Contender.NEVER_WAITS, this::shedLock),
                 new Contender("Spring Integration", Contender.EXCLUSIVE_ONLY, this::integration));
     }

@@ -56,8 +56,9 @@ public class Annotated {
         }
     }
 
-    private final ConfigurableApplicationContext application =
-            Applications.of(Drafts.class, HandWritten.class).run();
+    private final ConfigurableApplicationContext application = Applications.of(Drafts.class, HandWritten.class)
+            .properties("named-locks.store=memory")
+            .run();
     private final Drafts drafts = application.getBean(Drafts.class);
     private long id;
 
