@@ -94,6 +94,7 @@ public final class Nodes {
         settings.accept(builder);
         NamedLockRegistry registry = builder.build();
         done(registry.request("has joined").acquireAsync()).close();
+        registry.query("has written the release");
         return registry;
     }
 

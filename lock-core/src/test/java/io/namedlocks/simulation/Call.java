@@ -26,6 +26,9 @@ final class Call {
     CompletableFuture<?> future;
     HeldLock lock;
 
+    /** Whether anything else has been in the way of its names. */
+    boolean rivalled;
+
     Call(String id, SimulatedNode node, List<String> names, int permits, Kind kind) {
         this.id = id;
         this.node = node;
@@ -37,6 +40,16 @@ final class Call {
 
     boolean waits() {
         return request != null && request.isWaiting();
+    }
+
+    /** Its entry for a later name may have been sent ahead and taken back. */
+    boolean waitsFor(String name) {
+        return waits()
+                && (names.size() == 1
+                        || node.locks.engine().table().tickets().stream()
+                                .anyMatch(ticket -> ticket.name().equals(name)
+                                        && ticket.hold().owner().equals(id)
+                                        && ticket.equals(ticket.hold().awaited())));
     }
 
     boolean holds() {

@@ -122,6 +122,7 @@ class HandOffTest extends TwoNodes {
         HeldLock all = world.await(ask(a.locks.request(names)));
         assertThat(names).allMatch(name -> world.entries(name).size() == 1);
         world.await(all.closeAsync());
+        world.pass(1);
         assertThat(world.records()).isEmpty();
     }
 

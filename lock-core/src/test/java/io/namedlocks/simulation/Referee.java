@@ -2,6 +2,7 @@ package io.namedlocks.simulation;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,6 +18,8 @@ final class Referee {
 
     final List<String> violations = new ArrayList<>();
 
+    private boolean strict;
+    private final Map<String, Long> unsettledUntil = new HashMap<>();
     private final World world;
     private final Map<String, Long> usedAt = new HashMap<>();
     private final Map<String, Long> highestTokens = new HashMap<>();
@@ -52,8 +55,32 @@ final class Referee {
         }
     }
 
+    /** Where nothing is lost or late, a skip needs another request for one of the names that was not over when this one began. */
+    void skipped(Call call) {
+        require(!strict || call.rivalled, "skipped with no rival", call);
+    }
+
+    /** Notes a new call, and which calls have met. */
+    void made(Call call) {
+        for (Call other : open.values()) {
+            if (!Collections.disjoint(call.names, other.names)) {
+                call.rivalled = true;
+                other.rivalled = true;
+            }
+        }
+        call.rivalled |= call.names.stream().anyMatch(name -> world.now() < unsettledUntil.getOrDefault(name, 0L));
+        open.put(call.id, call);
+    }
+
+    /** Only the end of a hold is promised to count at once. A withdrawn waiter's entry, or a mark, takes a moment to go. */
+    void disturbed(List<String> names) {
+        names.forEach(name -> unsettledUntil.put(name, world.now() + STALL));
+        open.values().forEach(call -> call.rivalled |= !Collections.disjoint(call.names, names));
+    }
+
     /** From now on, a name that is awaited must not stay unused for long. Holds only where nothing is lost or late. */
     void watchForStalls() {
+        strict = true;
         for (String name : Workload.NAMES) {
             List<Call> calls = open.values().stream()
                     .filter(call -> call.names.contains(name))
@@ -90,7 +117,7 @@ final class Referee {
                     .takeWhile(id -> !id.equals(call.id))
                     .map(open::get)
                     .filter(earlier -> earlier != null && earlier.conflictsWith(call, name))
-                    .forEach(earlier -> require(!earlier.waits(), "passed an earlier arrival", call, earlier));
+                    .forEach(earlier -> require(!earlier.waitsFor(name), "passed an earlier arrival", call, earlier));
         }
     }
 

@@ -73,6 +73,7 @@ final class Simulation {
         } else if (dice < 1) {
             workload.askInBulk(node);
         } else if (dice < 3) {
+            referee.disturbed(Workload.NAMES);
             node.shutDown();
             nodes.set(index, start());
         } else if (dice < 11) {
@@ -97,6 +98,7 @@ final class Simulation {
 
     private void evictAnybody() {
         String name = workload.anyName();
+        referee.disturbed(List.of(name));
         List<Entry> entries = world.entries(name);
         if (!entries.isEmpty()) {
             world.evict(

@@ -92,7 +92,7 @@ final class Workload implements LockListener {
         if (random.nextInt(10) == 0) {
             request = request.maxHold(Duration.ofMillis(1 + random.nextInt(longestHold)));
         }
-        referee.open.put(call.id, call);
+        referee.made(call);
         try {
             switch (kind) {
                 case WAIT -> follow(call, request.acquireAsync(), Optional::of);
@@ -144,7 +144,13 @@ final class Workload implements LockListener {
             call.lock = failure == null ? handle.apply(result).orElse(null) : null;
             if (call.lock == null) {
                 count(failure == null ? "skipped" : failure.getClass().getSimpleName());
+                if (failure == null) {
+                    referee.skipped(call);
+                }
                 referee.open.remove(call.id);
+                if (failure != null || call.permits > 1) {
+                    referee.disturbed(call.names);
+                }
                 return;
             }
             if (call.holds()) {
@@ -156,6 +162,9 @@ final class Workload implements LockListener {
     }
 
     private void release(Call call) {
+        if (!call.holds() || call.kind == Call.Kind.STEAL) {
+            referee.disturbed(call.names);
+        }
         call.lock.closeAsync().thenRun(() -> referee.open.remove(call.id));
     }
 

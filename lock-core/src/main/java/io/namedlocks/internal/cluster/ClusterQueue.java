@@ -38,6 +38,11 @@ final class ClusterQueue {
     final OwnTickets own = new OwnTickets();
     final QueueEditor editor;
     final String key;
+
+    /** The request that waits to learn whether it is to be turned away. */
+    @Nullable
+    Doubt doubt;
+
     private final Node node;
     private final String name;
 
@@ -107,6 +112,7 @@ final class ClusterQueue {
             }
         }
         ticket.queue = this;
+        node.releases.choose(ticket, blocked);
         own.add(ticket);
         if (blocked && !ticket.isThief()) {
             ticket.hold().markContended();
@@ -136,8 +142,10 @@ final class ClusterQueue {
         grantAdmitted();
         if (stage == Stage.GRANTED && isUnseenByOthers(ticket)) {
             editor.linger();
+        } else if (stage == Stage.GRANTED && ticket.lazy && own.isEmpty()) {
+            editor.ride();
         } else if (stage != Stage.UNSENT) {
-            if (stage == Stage.GRANTED && node.writer.failure() == null) {
+            if ((stage == Stage.GRANTED || ticket.early) && !ticket.lazy && node.writer.failure() == null) {
                 ticket.released = new CompletableFuture<>();
                 editor.remove(ticket.id, ticket.released);
             }
@@ -161,10 +169,47 @@ final class ClusterQueue {
             editor.remove(ticket.id, null);
         }
         own.remove(ticket);
+        node.releases.forget(ticket);
         ticket.queue = null;
+        if (doubt != null && doubt.ticket() == ticket) {
+            doubt = null;
+        }
+    }
+
+    /** Withdraws the early tickets from this one on. A hold that waits must not keep names that come later in the order. */
+    private static void takeBack(@Nullable Ticket first) {
+        for (Ticket next = first; next instanceof ClusterTicket ticket && ticket.early; next = next.next()) {
+            ClusterQueue queue = ticket.queue;
+            if (queue != null) {
+                queue.drop(ticket);
+                queue.editor.sendSoon();
+            }
+            ticket.forget();
+        }
+    }
+
+    /** Makes a ticket's release a confirmed one, and has its entry say so. */
+    void confirmReleaseOf(ClusterTicket ticket) {
+        node.releases.forget(ticket);
+        ticket.lazy = false;
+        ticket.outdated = ticket.stage != Stage.UNSENT;
+        editor.sendSoon();
+    }
+
+    /** Another node wants the name, and may be waiting to learn whether this one's entries still hold. */
+    void contest() {
+        node.releases.contest(name);
+        own.sent().stream().filter(ticket -> ticket.lazy).forEach(this::confirmReleaseOf);
+        if (own.isEmpty() && editor.hasRemovals()) {
+            editor.sendSoon();
+        }
     }
 
     private void evict(ClusterTicket holder, Reason reason) {
+        if (holder.early || holder.queue == null) {
+            takeBack(holder);
+            return;
+        }
         holder.revoke(reason);
         node.later(holder::announceLoss);
         drop(holder);
@@ -189,15 +234,50 @@ final class ClusterQueue {
             follow(record);
         }
         ClusterTicket refused = own.sentTry();
-        if (refused != null && !Queues.admits(remaining(), refused.permits())) {
-            own.move(refused, Stage.UNSENT); // The answer shows no entry for it, so there is none to remove.
-            skip(refused);
+        if (refused != null) {
+            decide(refused);
         }
         for (ClusterTicket ticket : own.urgent()) {
             if (ticket.isTry() && isBlockedLocally(ticket)) {
                 skip(ticket);
             }
         }
+    }
+
+    /** Skips an "if available" ticket that has no entry, or has it sent again. */
+    private void decide(ClusterTicket refused) {
+        if (Queues.admits(remaining(), refused.permits())) {
+            doubt = null;
+            editor.sendSoon();
+        } else if (!isInDoubt(refused)) {
+            own.move(refused, Stage.UNSENT); // There is no entry to remove.
+            skip(refused);
+        }
+    }
+
+    private void refusePastMaxWaiters() {
+        List<ClusterTicket> excess = own.queued() == 0 ? List.of() : own.pastMaxWaiters(own.all());
+        if (excess.isEmpty()) {
+            doubt = null;
+        } else if (!isInDoubt(excess.get(0))) {
+            for (ClusterTicket ticket : excess) {
+                node.later(ticket::announceRefusal);
+                drop(ticket);
+                editor.sendSoon();
+            }
+        }
+    }
+
+    private boolean isInDoubt(ClusterTicket ticket) {
+        if (doubt == null || doubt.ticket() != ticket) {
+            doubt = Doubt.of(ticket, remaining(), node);
+            if (doubt != null) {
+                editor.ask(doubt.nodes());
+            }
+        } else if (doubt.isSettledBy(entries, node)) {
+            doubt = null;
+        }
+        return doubt != null;
     }
 
     private void failWaiters(LockStoreException cause) {
@@ -215,8 +295,14 @@ final class ClusterQueue {
         boolean known = Payloads.isKnown(record);
         if (known && record.version() > newestVersion) {
             follow(record);
-        } else if (own.queued() > 0 && (record.entries().isEmpty() || !known)) {
+        } else if ((own.queued() > 0 || doubt != null) && (record.entries().isEmpty() || !known)) {
             editor.refresh();
+        }
+        if (doubt != null && doubt.ticket().isTry()) {
+            decide(doubt.ticket());
+            editor.sendSoon(); // Others may have waited behind it.
+        } else if (doubt != null) {
+            refusePastMaxWaiters();
         }
         scheduleNext();
     }
@@ -244,6 +330,7 @@ final class ClusterQueue {
         newestVersion = Math.max(newestVersion, record.version());
         List<ClusterTicket> arrived = new ArrayList<>(1);
         boolean hadWaiters = own.queued() > 0;
+        boolean foreign = false;
         int present = 0;
         for (Entry entry : entries) {
             countsHolders = countsHolders || (entry.together() && GrantRule.counts(Payloads.permitsOf(entry)));
@@ -254,10 +341,17 @@ final class ClusterQueue {
                     own.move(ticket, Stage.QUEUED);
                     arrived.add(ticket);
                 }
-
-            } else if (entry.node().equals(session.id) && !editor.isRemoving(entry)) {
+                if (!ticket.lazy && !ticket.outdated && Payloads.isLazy(entry)) {
+                    confirmReleaseOf(ticket);
+                }
+            } else if (!entry.node().equals(session.id)) {
+                foreign = true;
+            } else if (!editor.isRemoving(entry)) {
                 removeOrphan(entry);
             }
+        }
+        if (foreign) {
+            node.releases.contest(name);
         }
         if (present < own.sent().size() - own.unanswered()) {
             recoverMissing();
@@ -265,17 +359,37 @@ final class ClusterQueue {
         grantAdmitted();
         for (ClusterTicket ticket : arrived) {
             if (ticket.stage == Stage.QUEUED && session.isValid()) {
-                ticket.hold().markContended();
-                if (ticket.isTry()) {
-                    skip(ticket);
-                    editor.sendSoon();
-                }
+                onBlocked(ticket);
             }
         }
-        if (limitsWaiters && !hadWaiters && own.queued() > 0) {
-            for (ClusterTicket ticket : own.pastMaxWaiters(own.all())) {
-                node.later(ticket::announceRefusal);
-                drop(ticket);
+        if (limitsWaiters && (doubt != null ? !doubt.ticket().isTry() : !hadWaiters)) {
+            refusePastMaxWaiters();
+        }
+    }
+
+    /** A ticket has arrived in the record, and has to wait there. */
+    private void onBlocked(ClusterTicket ticket) {
+        if (!ticket.isTry()) {
+            if (!ticket.early) {
+                ticket.hold().markContended();
+            }
+            takeBack(ticket.early ? ticket : ticket.next());
+        } else if (Doubt.of(
+                        ticket,
+                        remaining().stream()
+                                .filter(entry -> !entry.id().equals(ticket.id))
+                                .toList(),
+                        node)
+                == null) {
+            ticket.hold().markContended();
+            skip(ticket);
+            editor.sendSoon();
+        } else {
+            drop(ticket); // It must not queue while it asks.
+            ticket.refusals = 0;
+            ticket.id = "";
+            if (enqueue(ticket) == Admission.SKIPPED) {
+                node.later(ticket::announceSkip);
                 editor.sendSoon();
             }
         }
@@ -323,7 +437,9 @@ final class ClusterQueue {
                 own.move(ticket, Stage.GRANTED);
                 ticket.session = session;
                 ticket.grant(entry.stamp());
-                node.later(ticket::announceGrant);
+                if (!ticket.early) {
+                    node.later(ticket::announceGrant);
+                }
                 if (ticket.hold().contended() && ticket.hold().age() > LONG_WAIT) {
                     ticket.outdated = true;
                     editor.linger();
@@ -340,7 +456,9 @@ final class ClusterQueue {
         } else if (own.hasRoomForUnsent()) {
             editor.linger();
         }
-        if (own.queued() > 0) {
+        if (doubt != null) {
+            node.poller.watch(this, 1, doubt.since());
+        } else if (own.queued() > 0) {
             node.poller.watch(this, turnsAhead(), changedAt);
         } else {
             node.poller.forget(this);
@@ -390,6 +508,8 @@ final class ClusterQueue {
             boolean holds = ticket.token() != 0;
             if (!ticket.accepted || ticket.removed) {
                 ticket.queue = null;
+            } else if (ticket.early) {
+                ticket.forget();
             } else if (holds && (!sameSession || ticket.loss() != null)) {
                 ticket.revoke(Objects.requireNonNullElse(ticket.loss(), Reason.LEASE_EXPIRED));
                 node.later(ticket::announceLoss);
@@ -405,6 +525,7 @@ final class ClusterQueue {
             }
         }
         own.rebuild(kept);
+        doubt = null;
         editor.reset();
         entries = List.of();
         absent = true;

@@ -120,9 +120,13 @@ public final class ClusterTable implements LockTable {
     private void onWakeUp(String key, @Nullable StoreRecord record) {
         node.locked(() -> {
             ClusterQueue name = key.startsWith(Queues.KEY_PREFIX) ? node.names.get(Queues.nameOf(key)) : null;
-            if (name != null && record != null) {
+            if (name == null) {
+                return;
+            }
+            name.contest();
+            if (record != null) {
                 name.onWakeUp(record);
-            } else if (name != null) {
+            } else {
                 name.editor.refresh();
             }
         });
@@ -131,7 +135,11 @@ public final class ClusterTable implements LockTable {
     private void onAlerts(List<String> keys) {
         node.locked(() -> keys.stream()
                 .filter(key -> key.startsWith(Queues.KEY_PREFIX))
-                .forEach(key -> node.named(Queues.nameOf(key)).editor.refresh()));
+                .map(key -> node.named(Queues.nameOf(key)))
+                .forEach(queue -> {
+                    queue.contest();
+                    queue.editor.refresh();
+                }));
     }
 
     private boolean tick(ClusterDeadlocks deadlocks) {
@@ -139,6 +147,7 @@ public final class ClusterTable implements LockTable {
         long now = node.scheduler.nanoTime();
         node.locked(() -> {
             node.retry();
+            node.releases.tick(now, node.store.deliversWakeUps());
             node.writer.tick(now);
             node.poller.readWhatIsDue();
             LockStoreException trouble = trouble();
@@ -190,9 +199,39 @@ public final class ClusterTable implements LockTable {
     @Override
     public Admission enqueue(Ticket ticket) {
         ClusterTicket own = (ClusterTicket) ticket;
-        // A grant that is announced again after an error asks for the next name again.
-        return node.compute(
-                () -> own.accepted ? Admission.QUEUED : node.named(own.name()).enqueue(own));
+        return node.compute(() -> {
+            own.early = false;
+            if (own.accepted) { // It was sent ahead, or an error has had the last grant announced again.
+                return own.stage == ClusterTicket.Stage.GRANTED ? Admission.GRANTED : Admission.QUEUED;
+            }
+            boolean lookAhead =
+                    own.next() != null && looksFree(own) && !own.isThief() && own.maxWaiters() == Integer.MAX_VALUE;
+            Admission admission = node.named(own.name()).enqueue(own);
+            if (lookAhead) {
+                sendAheadOf(own);
+            }
+            return admission;
+        });
+    }
+
+    private boolean looksFree(ClusterTicket ticket) {
+        ClusterQueue queue = node.names.get(ticket.name());
+        return (queue == null || queue.own.isEmpty()) && !node.releases.isContested(ticket.name());
+    }
+
+    /** Has a hold's next names go in the same write. If one turns out to be taken, those after it are taken back. */
+    private void sendAheadOf(ClusterTicket first) {
+        ClusterTicket next = (ClusterTicket) first.next();
+        for (int i = 0;
+                i < first.lookAhead && next != null && !next.removed && !next.accepted && looksFree(next);
+                i++) {
+            next.early = true;
+            var unused = node.named(next.name()).enqueue(next);
+            next = (ClusterTicket) next.next();
+        }
+        if (next != null) {
+            next.lookAhead = Math.min(2 * first.lookAhead, 4096);
+        }
     }
 
     @Override

@@ -46,6 +46,18 @@ final class ClusterTicket extends Ticket {
     /** Whether the entry still shows when it asked, although it was granted much later. */
     boolean outdated;
 
+    /** Whether its release is sent behind its caller. Its entry says so, and may still do so for a while after this has changed. */
+    boolean lazy;
+
+    /** The tick of the {@link ReleasePolicy} in which it was enqueued. */
+    int enqueuedIn;
+
+    /** Whether it was sent ahead of its turn, with an earlier name of its hold. Until its turn, the hold does not hear of its grant. */
+    boolean early;
+
+    /** How many of its hold's later names may be sent with it. */
+    int lookAhead = 1024;
+
     ClusterTicket(Hold hold, String name) {
         super(hold, name);
     }
@@ -65,5 +77,18 @@ final class ClusterTicket extends Ticket {
         return recorded == null && granted != null && !granted.isValid()
                 ? LockLostException.Reason.LEASE_EXPIRED
                 : recorded;
+    }
+
+    /** Makes an early ticket, which has left its queue, as it was before it was sent. Its hold will look less far ahead. */
+    void forget() {
+        stage = Stage.NONE;
+        queue = null;
+        accepted = false;
+        early = false;
+        outdated = false;
+        id = "";
+        session = null;
+        lookAhead = 1;
+        grant(0);
     }
 }

@@ -32,6 +32,7 @@ final class Node {
     final Map<String, ClusterQueue> names = new HashMap<>();
     final Writer writer;
     final Poller poller;
+    final ReleasePolicy releases = new ReleasePolicy();
 
     /** The session that the entries in {@link #names} were written under. */
     @Nullable

@@ -16,6 +16,7 @@ import java.time.Instant;
  * 1X00&lt;since&gt;.&lt;node&gt;.&lt;owner&gt; a thief that is still to be moved to the head; to release 0.1.0, any exclusive request
  * 1S&lt;since&gt;.&lt;node&gt;.&lt;owner&gt;   a shared request
  * 1P&lt;since&gt;.&lt;node&gt;.&lt;owner&gt;.&lt;n&gt; a request with n permits, which release 0.1.0 refuses as an unknown format
+ * 1X0&lt;since&gt;…, 1S0…, 1P0…       as those three, with a lazy release; release 0.1.0 does not see the difference
  * 1M                          a mark by a thief: every holder on the entry's node must go
  * 1M&lt;entry id&gt;                a mark by an operator: that one holder must go
  * </pre>
@@ -40,7 +41,8 @@ final class Payloads {
                 counts ? PERMITS : permits > 1 ? SHARED : ticket.isThief() && ticket.token() == 0 ? THIEF : EXCLUSIVE;
         String owner = ticket.hold().owner();
         String payload = kind
-                + Long.toString(ticket.hold().since().toEpochMilli(), Character.MAX_RADIX)
+                + (ticket.lazy ? "0" : "")
+                + Long.toString(Math.max(1, ticket.hold().since().toEpochMilli()), Character.MAX_RADIX)
                 + '.'
                 + encodedNode
                 + '.'
@@ -66,6 +68,10 @@ final class Payloads {
     private static boolean isRequest(Entry entry) {
         String payload = entry.payload();
         return payload.startsWith(EXCLUSIVE) || payload.startsWith(SHARED) || payload.startsWith(PERMITS);
+    }
+
+    static boolean isLazy(Entry entry) {
+        return entry.payload().startsWith("0", KIND_LENGTH) && !isThief(entry) && isRequest(entry);
     }
 
     static boolean isThief(Entry entry) {

@@ -39,7 +39,7 @@ final class Poller {
     void watch(ClusterQueue name, int turnsAhead, long unchangedSince) {
         long now = node.scheduler.nanoTime();
         long delay = Timing.REREAD;
-        if (turnsAhead > 0 && !node.store.deliversWakeUps()) {
+        if (turnsAhead > 0 && (name.doubt != null || !node.store.deliversWakeUps())) {
             long eager = Math.max(FASTEST, (now - unchangedSince) / 8) * turnsAhead;
             delay = Math.min(eager, turnsAhead == 1 ? SLOWEST_NEAR_HEAD : SLOWEST);
             alarm.setFor(now + delay, now);

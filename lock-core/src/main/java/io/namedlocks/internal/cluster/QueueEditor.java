@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +38,7 @@ final class QueueEditor implements Editor {
     /** How many edits in a row the store has refused. */
     private int refusals;
 
+    private List<String> toAsk = List.of();
     private boolean refreshDue;
     private boolean lingerEnded;
 
@@ -59,6 +61,16 @@ final class QueueEditor implements Editor {
         node.writer.linger(this);
     }
 
+    void ride() {
+        node.writer.ride(this);
+    }
+
+    /** Alerts other nodes by the next edit. */
+    void ask(List<String> nodes) {
+        toAsk = nodes;
+        refresh();
+    }
+
     /** Asks for the record by a write, whose answer is never out of date. */
     void refresh() {
         refreshDue = true;
@@ -72,6 +84,10 @@ final class QueueEditor implements Editor {
 
     boolean isRemoving(Entry entry) {
         return removals.containsKey(entry.id());
+    }
+
+    boolean hasRemovals() {
+        return !removals.isEmpty();
     }
 
     boolean isIdle() {
@@ -104,7 +120,8 @@ final class QueueEditor implements Editor {
             lingerEnded = false;
         }
         ClusterTicket attempt = own.sentTry();
-        ClusterTicket conditional = attempt != null && attempt.refusals < MAX_REFUSALS ? attempt : null;
+        ClusterTicket conditional =
+                attempt != null && (attempt.refusals < MAX_REFUSALS || queue.doubt != null) ? attempt : null;
         List<Entry> puts = new ArrayList<>(1);
         for (ClusterTicket ticket : own.sent()) {
             if (ticket != conditional && (ticket.stage == Stage.SENT || ticket.outdated)) {
@@ -113,13 +130,18 @@ final class QueueEditor implements Editor {
             }
         }
         boolean nothingElse = puts.isEmpty() && gone.isEmpty();
-        if (conditional != null && nothingElse) {
+        if (conditional != null && nothingElse && queue.doubt == null) {
             // On its own, because a refusal would hold back whatever travelled with it.
             conditional.refusals += conditional.permits() > 1 ? 1 : 0;
             puts.add(Payloads.request(conditional, session.id, node.encodedName));
             return new Edit(key(), queue.version(), gone, puts, List.of());
         }
-        List<String> alerts = refreshDue ? Steals.markedNodes(queue.entries()) : List.of();
+        List<String> alerts = refreshDue
+                ? Stream.concat(Steals.markedNodes(queue.entries()).stream(), toAsk.stream())
+                        .distinct()
+                        .toList()
+                : List.of();
+        toAsk = List.of(); // If this edit is lost, their entries' age makes them answer.
         return nothingElse && !refreshDue ? null : new Edit(key(), Edit.ANY_VERSION, gone, puts, alerts);
     }
 

@@ -7,6 +7,9 @@ record Timing(long lease) {
     /** The longest that a request or a hand-off's removal waits for a write to travel with. */
     static final long LINGER = millis(10);
 
+    /** The longest that a lazy release waits for a write to travel with. */
+    static final long RIDE = millis(1);
+
     /** How often deadlines are looked at, and the pause before a failed call is tried again. */
     static final long TICK = millis(50);
 

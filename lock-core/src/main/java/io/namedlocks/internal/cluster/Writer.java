@@ -44,6 +44,12 @@ final class Writer {
     /** Since when each editor has lingered, the longest first. */
     private final Map<Editor, Long> lingering = new LinkedHashMap<>();
 
+    /** Those that go with whichever write comes next, and since when the first has waited. */
+    private final List<Editor> riders = new ArrayList<>();
+
+    private final Alarm rideAlarm;
+    private long firstRiderAt;
+
     private final Set<Editor> busy = new LinkedHashSet<>();
     private final List<Barrier> barriers = new ArrayList<>();
     private final List<Batch> inFlight = new ArrayList<>();
@@ -62,6 +68,7 @@ final class Writer {
 
     Writer(Node node) {
         this.node = node;
+        this.rideAlarm = new Alarm(node, () -> endRidesOf(Timing.RIDE));
         this.lingerAlarm = new Alarm(node, () -> endLingersOf(Timing.LINGER));
     }
 
@@ -96,6 +103,33 @@ final class Writer {
         }
     }
 
+    /** Has the editor's changes sent with the next write for any key, or after {@link Timing#RIDE}. Alone, they could hold that write up. */
+    void ride(Editor editor) {
+        riders.add(editor);
+        if (riders.size() == 1) {
+            firstRiderAt = node.scheduler.nanoTime();
+            rideAlarm.setFor(firstRiderAt + Timing.RIDE, firstRiderAt);
+        } else if (riders.size() >= MAX_EDITS) {
+            endRides();
+        }
+    }
+
+    private void endRidesOf(long length) {
+        if (!riders.isEmpty()) {
+            long now = node.scheduler.nanoTime();
+            if (now - firstRiderAt >= length) {
+                endRides();
+            } else {
+                rideAlarm.setFor(firstRiderAt + length, now);
+            }
+        }
+    }
+
+    private void endRides() {
+        riders.forEach(this::soon);
+        riders.clear();
+    }
+
     /** Drops an editor that has nothing more to write. */
     void forget(Editor editor) {
         due.remove(editor);
@@ -107,6 +141,7 @@ final class Writer {
     /** Completes once all the changes that there are now have been written. */
     CompletableFuture<Void> barrier() {
         endLingersOf(0);
+        endRides();
         Barrier barrier = new Barrier(new HashMap<>(), new CompletableFuture<>());
         inFlight.forEach(batch ->
                 batch.editors().forEach(editor -> barrier.awaited().put(editor, batch.number())));
@@ -177,6 +212,7 @@ final class Writer {
         if (inFlight.size() >= allowedInFlight || backingOff || session == null || due.isEmpty()) {
             return null;
         }
+        endRides();
         List<Editor> selected = new ArrayList<>();
         for (Iterator<Editor> waiting = due.iterator(); waiting.hasNext() && selected.size() < MAX_EDITS; ) {
             Editor editor = waiting.next();
@@ -266,6 +302,7 @@ final class Writer {
         busy.forEach(this::soon);
         busy.clear();
         endLingersOf(Timing.LINGER);
+        endRidesOf(Timing.RIDE);
         Batch late = inFlight.isEmpty() ? null : inFlight.get(0);
         if (late != null && now - late.sentAt() >= node.timing.callTimeout()) {
             // While the store renews the lease, one silent write shows only that its connection had died.
@@ -283,7 +320,8 @@ final class Writer {
     /** Forgets all editors, and abandons the writes in flight. The next write's number still settles those. */
     void reset() {
         barriers.forEach(barrier -> node.later(() -> barrier.passed().complete(null)));
-        List.of(barriers, inFlight, keysInFlight, due, busy, lingering.keySet()).forEach(Collection::clear);
+        List.of(barriers, inFlight, keysInFlight, due, riders, busy, lingering.keySet())
+                .forEach(Collection::clear);
         allowedInFlight = 1;
         failure = null;
         backingOff = false;

@@ -45,6 +45,15 @@ public class Ticket {
         return hold.options.maxWaiters;
     }
 
+    /** The ticket for the hold's next name. */
+    public final @Nullable Ticket next() {
+        return sibling;
+    }
+
+    public final long timeoutNanos() {
+        return hold.options.timeoutNanos;
+    }
+
     /** The fencing token, or 0 until the ticket is granted. */
     public final long token() {
         return token;

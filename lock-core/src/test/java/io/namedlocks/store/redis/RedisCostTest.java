@@ -22,13 +22,13 @@ class RedisCostTest extends RedisFixture {
     }
 
     @Test
-    void aFreeNameCostsTwoRoundTripsAndNineCommandsInsideThem() {
+    void aFreeNameWithAConfirmedReleaseCostsTwoRoundTripsAndNineCommandsInsideThem() {
         NamedLockRegistry locks = registry(TestRedis.store(redis.uri()), LONG_LEASE);
-        locks.request("warm-up").run(lock -> {});
+        locks.request("warm-up").runIfAvailable(lock -> {});
         redis.cli("CONFIG", "RESETSTAT");
 
         for (int i = 0; i < 500; i++) {
-            locks.request("k" + i).run(lock -> {});
+            locks.request("k" + i).runIfAvailable(lock -> {});
         }
 
         String stats = redis.cli("INFO", "commandstats");

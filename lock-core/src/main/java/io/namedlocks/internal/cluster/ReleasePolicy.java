@@ -1,0 +1,94 @@
+package io.namedlocks.internal.cluster;
+
+import io.namedlocks.spi.LockNames;
+import io.namedlocks.store.Entry;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Decides which releases are lazy: the caller goes on at once, and the removal travels with the node's next write. That saves
+ * a round trip on a name that nobody else wants. On any other it would delay the next node, and make an "if available"
+ * request ask before it skips (see {@link Doubt}). So a name's releases are confirmed for a while after another node was
+ * seen on it, and so is that of a hold which has lasted. Guarded by the {@link Node}'s monitor.
+ */
+final class ReleasePolicy {
+
+    private static final int BITS = 1 << 16;
+    private static final int TICKS_A_GENERATION = 200;
+
+    /** Without wake-ups nobody can ask, so a request in doubt waits this long. */
+    private static final int LAZY_TICKS_WITHOUT_WAKE_UPS = 2;
+
+    private static final int LAZY_TICKS = 20;
+
+    /** Entries whose nodes have not answered, each with the time until which it is not asked about again. */
+    private final Map<String, Long> silent = new HashMap<>();
+
+    private final Set<ClusterTicket> lazy = new LinkedHashSet<>();
+
+    /** The hashes of the contested names, in two generations. A name that only shares a bit is merely slower. */
+    private BitSet contested = new BitSet();
+
+    private BitSet contestedBefore = new BitSet();
+    private int tick;
+
+    private static int bitOf(String name) {
+        return (name.hashCode() * 0x9E3779B9) >>> Integer.numberOfLeadingZeros(BITS - 1);
+    }
+
+    void contest(String name) {
+        contested.set(bitOf(name));
+    }
+
+    boolean isContested(String name) {
+        return contested.get(bitOf(name)) || contestedBefore.get(bitOf(name));
+    }
+
+    /** "If available" requests, and the library's own for rounds and saves, are usually met by more of their kind. */
+    void choose(ClusterTicket ticket, boolean waitsOnItsNode) {
+        String name = ticket.name();
+        ticket.lazy = !waitsOnItsNode
+                && !ticket.isTry()
+                && !ticket.isThief()
+                && !name.startsWith(LockNames.RESERVED)
+                && !isContested(name);
+        if (ticket.lazy) {
+            ticket.enqueuedIn = tick;
+            lazy.add(ticket);
+        }
+    }
+
+    void forget(ClusterTicket ticket) {
+        if (ticket.lazy) {
+            lazy.remove(ticket);
+        }
+    }
+
+    void tick(long now, boolean wakeUps) {
+        silent.values().removeIf(until -> now - until > 0);
+        if (++tick % TICKS_A_GENERATION == 0) {
+            contestedBefore = contested;
+            contested = new BitSet();
+        }
+        int limit = wakeUps ? LAZY_TICKS : LAZY_TICKS_WITHOUT_WAKE_UPS;
+        while (!lazy.isEmpty() && tick - lazy.iterator().next().enqueuedIn >= limit) {
+            ClusterTicket oldest = lazy.iterator().next();
+            lazy.remove(oldest);
+            if (oldest.queue != null) {
+                oldest.queue.confirmReleaseOf(oldest);
+            }
+        }
+    }
+
+    boolean isSilent(Entry entry) {
+        return silent.containsKey(entry.id());
+    }
+
+    void noAnswerFor(Collection<String> entryIds, long until) {
+        entryIds.forEach(id -> silent.put(id, until));
+    }
+}

@@ -1,0 +1,112 @@
+package io.namedlocks.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.namedlocks.HeldLock;
+import io.namedlocks.LockRequest;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A caller does not wait for the release of a name that nobody else wants, and nobody is turned away because of that. */
+class LazyReleaseTest extends TwoNodes {
+
+    private void releaseWithSlowWrites(HeldLock holder) {
+        a.link.network = Network.where("write", Fate.delayed(300, 1));
+        var released = holder.closeAsync().toCompletableFuture();
+        world.pass(0);
+        assertThat(released).isDone();
+    }
+
+    private Optional<HeldLock> attempt(LockRequest request) {
+        Optional<HeldLock> lock = world.await(request.acquireIfAvailableAsync());
+        lock.ifPresent(HeldLock::closeAsync);
+        return lock;
+    }
+
+    @Test
+    void eachReleaseTravelsWithTheNextRequest() {
+        for (int i = 0; i < 10; i++) {
+            world.await(ask(a.locks.request("order:" + i))).closeAsync();
+        }
+        world.pass(5);
+        assertThat(a.link.writes).extracting(List::size).containsExactly(1, 2, 2, 2, 2, 2, 2, 2, 2, 2, 1);
+        assertThat(world.records()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void anIfAvailableRequestGetsANameWhoseReleaseIsOnItsWay(boolean wakeUps) {
+        a.link.deliversWakeUps = wakeUps;
+        b.link.deliversWakeUps = wakeUps;
+        releaseWithSlowWrites(hold(a));
+        assertThat(attempt(b.locks.request(NAME))).isPresent();
+    }
+
+    @Test
+    void soItDoesAfterAHandOffOnTheOtherNode() {
+        var readers = List.of(
+                world.await(ask(a.locks.request(NAME).shared())),
+                world.await(ask(a.locks.request(NAME).shared())));
+        readers.forEach(this::releaseWithSlowWrites);
+        assertThat(attempt(b.locks.request(NAME))).isPresent();
+    }
+
+    @Test
+    void aRequestThatMayNotWaitIsNotRefusedEither() {
+        releaseWithSlowWrites(hold(a));
+        assertThat(world.await(ask(b.locks.request(NAME).maxWaiters(0))).isHeld())
+                .isTrue();
+    }
+
+    @Test
+    void aHolderThatWasAskedIsSkippedWithOneWriteAndConfirmsItsRelease() {
+        HeldLock holder = hold(a);
+        assertThat(attempt(b.locks.request(NAME))).isEmpty();
+        b.link.writes.clear();
+        assertThat(attempt(b.locks.request(NAME))).isEmpty();
+        assertThat(b.link.writes).hasSize(1);
+
+        world.await(holder.closeAsync());
+        assertThat(world.records()).isEmpty();
+    }
+
+    @Test
+    void askingPutsNothingInTheWayOfOthers() {
+        world.await(ask(a.locks.request(NAME).shared()));
+        a.link.network = Network.where("write", Fate.delayed(300, 1));
+        var writer = b.locks.request(NAME).acquireIfAvailableAsync();
+        world.pass(100);
+        assertThat(world.entries(NAME)).hasSize(1);
+        assertThat(world.await(writer)).isEmpty();
+    }
+
+    @Test
+    void aFrozenHolderIsWaitedForOnlyOnce() {
+        hold(a);
+        a.clock.freeze();
+        assertThat(attempt(b.locks.request(NAME))).isEmpty();
+        var again = b.locks.request(NAME).acquireIfAvailableAsync();
+        world.pass(5);
+        assertThat(again).isCompletedWithValue(Optional.empty());
+    }
+
+    @Test
+    void aNameThatAlternatesBetweenNodesHasItsReleasesConfirmed() {
+        for (int turn = 0; turn < 6; turn++) {
+            world.await(hold(turn % 2 == 0 ? a : b).closeAsync());
+            assertThat(turn < 2 || world.records().isEmpty())
+                    .as("turn %d", turn)
+                    .isTrue();
+        }
+    }
+
+    @Test
+    void shutdownSendsWhatIsLeft() {
+        hold(a).closeAsync();
+        a.shutDown();
+        assertThat(world.records()).isEmpty();
+    }
+}
