@@ -1,8 +1,10 @@
 package io.namedlocks.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.namedlocks.HeldLock;
+import io.namedlocks.LockStoreException;
 import io.namedlocks.contract.Leftovers;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,6 +14,8 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -42,6 +46,16 @@ class ErrorsTest {
             }
         }
         assertThat(first).as("places tried").isGreaterThan(50);
+    }
+
+    @Test
+    @Timeout(20)
+    void aQueryEndsAlthoughItsTimerNeverRuns() {
+        SimulatedNode node = new World().start("a");
+        node.link.network = Network.DOWN;
+        assertThatThrownBy(node.locks::query)
+                .isInstanceOf(LockStoreException.class)
+                .hasMessageContaining("in time");
     }
 
     private static final class Run {

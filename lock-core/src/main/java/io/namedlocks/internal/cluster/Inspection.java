@@ -9,6 +9,7 @@ import io.namedlocks.spi.QueueState;
 import io.namedlocks.store.Edit;
 import io.namedlocks.store.Entry;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
@@ -27,7 +28,7 @@ final class Inspection {
 
     /** First lets this node's lingering changes be written, so that a caller sees its own requests and releases. */
     private void flush() {
-        Futures.await(node.calls.limited(node.scheduler, () -> node.compute(node.writer::barrier)));
+        await(node.calls.limited(node.scheduler, () -> node.compute(node.writer::barrier)));
     }
 
     List<QueueState> page(String prefix, String after, int limit) {
@@ -42,7 +43,7 @@ final class Inspection {
     }
 
     private List<QueueState> scan(String prefix, String after, int limit) {
-        return Futures.await(records.scan(Queues.keyOf(prefix), after.isEmpty() ? "" : Queues.keyOf(after), limit))
+        return await(records.scan(Queues.keyOf(prefix), after.isEmpty() ? "" : Queues.keyOf(after), limit))
                 .records()
                 .stream()
                 .map(record -> withUnsent(Queues.stateOf(Queues.nameOf(record.key()), record.entries())))
@@ -94,7 +95,11 @@ final class Inspection {
     }
 
     private List<Entry> read(String key) {
-        return Futures.await(records.read(List.of(key))).records().get(0).entries();
+        return await(records.read(List.of(key))).records().get(0).entries();
+    }
+
+    private <T> T await(CompletableFuture<T> answer) {
+        return Futures.await(answer, 3 * node.timing.callTimeout());
     }
 
     private static boolean has(List<Entry> queue, Entry wanted) {

@@ -9,6 +9,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** Waiting for stages. Null stands for one that is already over, so that the in-process path allocates none. */
@@ -29,8 +31,15 @@ public final class Futures {
 
     /** Waits for a store's answer, which must have a time limit of its own. */
     public static <T> T await(CompletableFuture<T> answer) {
+        return await(answer, Long.MAX_VALUE);
+    }
+
+    /** As {@link #await(CompletableFuture)}, with a last limit for when an error has cut that one's timer short. */
+    public static <T> T await(CompletableFuture<T> answer, long nanos) {
         try {
-            return answer.get();
+            return answer.get(nanos, TimeUnit.NANOSECONDS);
+        } catch (TimeoutException e) {
+            throw new LockStoreException("The lock store did not answer in time", e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new LockAbortedException("Interrupted while waiting for the lock store", e);
