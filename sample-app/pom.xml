@@ -74,6 +74,11 @@
       <artifactId>selenium-chrome-driver</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit-junit6</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
