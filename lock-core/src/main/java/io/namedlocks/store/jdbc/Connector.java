@@ -1,28 +1,43 @@
 package io.namedlocks.store.jdbc;
 
 import io.namedlocks.internal.time.Daemons;
+import io.namedlocks.store.HostNames;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.ThreadFactory;
-import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** Opens and ends the store's connections. The first one tells the dialect and where the tables are. */
 final class Connector {
+    /** Where connections come from. The dialect is unknown for the first. */
+    interface Source {
+        Connection open(@Nullable Dialect dialect) throws SQLException;
+    }
+
+    /** The source leads only to an address that DNS no longer gives, where a replaced primary may be running on. */
+    static final class AddressMoved extends SQLException {
+        private static final long serialVersionUID = 1L;
+
+        AddressMoved() {
+            super("The database's host name has a new address, and the data source connects to the one that the JVM "
+                    + "has cached. Give the store a JDBC URL instead, with which it follows the name at once.");
+        }
+    }
+
     private static final System.Logger LOG = System.getLogger(JdbcLockStore.class.getName());
 
     private static final ThreadFactory ABORTERS = Daemons.named("named-locks-jdbc-abort");
 
-    private final DataSource dataSource;
+    private final Source source;
     private final String prefix;
     private final Duration timeout;
     private volatile @Nullable Dialect dialect;
     private volatile @Nullable String database;
 
-    Connector(DataSource dataSource, String prefix, Duration timeout) {
-        this.dataSource = dataSource;
+    Connector(Source source, String prefix, Duration timeout) {
+        this.source = source;
         this.prefix = prefix;
         this.timeout = timeout;
     }
@@ -42,7 +57,7 @@ final class Connector {
     }
 
     Connection open() throws SQLException {
-        Connection connection = dataSource.getConnection();
+        Connection connection = openAtPresentAddress();
         try {
             limit(connection, timeout);
             if (!connection.getAutoCommit()) {
@@ -64,6 +79,26 @@ final class Connector {
             close(connection);
             throw e;
         }
+    }
+
+    /** A source that follows DNS fails this only if the name moves between its look-up and this one. */
+    private Connection openAtPresentAddress() throws SQLException {
+        for (int attempt = 0; attempt < 3; attempt++) {
+            Connection connection = source.open(dialect);
+            boolean present = false;
+            try {
+                String url = Objects.requireNonNullElse(connection.getMetaData().getURL(), "");
+                present = HostNames.inUrl(url).equals(url);
+            } finally {
+                if (!present) {
+                    close(connection);
+                }
+            }
+            if (present) {
+                return connection;
+            }
+        }
+        throw new AddressMoved();
     }
 
     static void limit(Connection connection, Duration timeout) throws SQLException {

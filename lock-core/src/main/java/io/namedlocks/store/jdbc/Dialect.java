@@ -6,6 +6,7 @@ import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.regex.Pattern;
+import javax.sql.DataSource;
 
 /** What differs between databases, beyond their SQL files. */
 interface Dialect {
@@ -44,6 +45,11 @@ interface Dialect {
 
     /** Readies a new connection, and again one that may have been led to another server since. */
     void prepare(Connection connection) throws SQLException;
+
+    /** A data source like this one that connects to where DNS leads now; or this one, if the driver offers no way. */
+    default DataSource pastDnsCache(DataSource given) throws SQLException {
+        return given;
+    }
 
     /** Refuses a server whose settings the store can't work with. */
     default void checkServer(Connection connection) throws SQLException {}

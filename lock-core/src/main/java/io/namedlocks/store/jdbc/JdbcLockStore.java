@@ -1,14 +1,17 @@
 package io.namedlocks.store.jdbc;
 
 import io.namedlocks.store.Edit;
+import io.namedlocks.store.HostNames;
 import io.namedlocks.store.LockStore;
 import io.namedlocks.store.ReadReply;
 import io.namedlocks.store.Renewal;
 import io.namedlocks.store.WriteReply;
+import java.sql.DriverManager;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -18,31 +21,43 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>{@code
  * NamedLockRegistry locks = NamedLockRegistry.builder()
- *         .store(JdbcLockStore.builder(dataSource).build())
+ *         .store(JdbcLockStore.builder(url, properties).build())
  *         .namespace("orders")
  *         .build();
  * }</pre>
  *
  * <p>The store keeps three connections for as long as it is open, and on PostgreSQL a fourth for wake-ups, however many
  * locks are held or awaited. It uses them on threads of its own, and so never takes part in a caller's transaction. Give
- * it a plain data source without pooling: the store replaces one connection every few seconds to see whether the address
+ * it a URL, or a data source without pooling: the store replaces one connection every few seconds to see whether the address
  * has moved to another server, and a pool would hide that.
  */
 public final class JdbcLockStore implements LockStore {
-    private final DataSource dataSource;
+    private final Connector.Source source;
     private final String tablePrefix;
     private final boolean createSchema;
     private volatile @Nullable Database database;
 
     private JdbcLockStore(Builder builder) {
-        this.dataSource = builder.dataSource;
+        this.source = builder.source;
         this.tablePrefix = builder.tablePrefix;
         this.createSchema = builder.createSchema;
     }
 
-    /** Starts a store on this data source, which the store never closes. */
+    /** Starts a store on the database at a JDBC URL, with the driver's properties, such as {@code user} and {@code password}. */
+    public static Builder builder(String url, Properties properties) {
+        Objects.requireNonNull(url, "url");
+        Objects.requireNonNull(properties, "properties");
+        return new Builder(dialect -> DriverManager.getConnection(HostNames.inUrl(url), properties));
+    }
+
+    /**
+     * Starts a store on this data source, which the store never closes. Unless it is a {@code PGSimpleDataSource} or uses
+     * {@link HostNames#inUrl}, the node loses its locks whenever the database's host name gets another address.
+     */
     public static Builder builder(DataSource dataSource) {
-        return new Builder(Objects.requireNonNull(dataSource, "dataSource"));
+        Objects.requireNonNull(dataSource, "dataSource");
+        return new Builder(
+                dialect -> (dialect == null ? dataSource : dialect.pastDnsCache(dataSource)).getConnection());
     }
 
     @Override
@@ -55,8 +70,7 @@ public final class JdbcLockStore implements LockStore {
         if (database != null) {
             throw new IllegalStateException("This store belongs to another registry. Build one store for each.");
         }
-        database =
-                Database.open(new Connector(dataSource, tablePrefix, timeout), createSchema, namespace, lease, wakeUps);
+        database = Database.open(new Connector(source, tablePrefix, timeout), createSchema, namespace, lease, wakeUps);
     }
 
     @Override
@@ -125,12 +139,12 @@ public final class JdbcLockStore implements LockStore {
 
     /** The settings of a store. */
     public static final class Builder {
-        private final DataSource dataSource;
+        private final Connector.Source source;
         private String tablePrefix = SqlText.DEFAULT_PREFIX;
         private boolean createSchema = true;
 
-        private Builder(DataSource dataSource) {
-            this.dataSource = dataSource;
+        private Builder(Connector.Source source) {
+            this.source = source;
         }
 
         /**

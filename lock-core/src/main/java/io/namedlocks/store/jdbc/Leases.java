@@ -20,24 +20,30 @@ record Leases(DedicatedConnection dedicated, Dialect dialect, String namespace, 
     }
 
     CompletableFuture<Renewal> renew(String node) {
-        return dedicated.submit(connection -> {
-            String[] reply =
-                    Statements.value(connection, sql("renew"), namespace, node).split("/", -1);
-            List<Long> notes = new ArrayList<>();
-            Set<String> alerts = new LinkedHashSet<>();
-            for (int i = 1; i < reply.length; i++) {
-                String[] idAndKey = reply[i].split(" ", 2);
-                notes.add(Long.parseLong(idAndKey[0]));
-                if (!idAndKey[1].equals("-")) {
-                    alerts.add(RecordText.unhex(idAndKey[1]));
-                }
-            }
-            if (!notes.isEmpty()) {
-                // Only now, so that an answer that is lost loses no alert. If this fails, they are heard twice.
-                var unused = dedicated.submit(same -> forget(same, notes));
-            }
-            return new Renewal(!reply[0].equals("ENDED"), reply[0].equals("SWEEP"), List.copyOf(alerts));
-        });
+        return dedicated
+                .submit(connection -> {
+                    String[] reply = Statements.value(connection, sql("renew"), namespace, node)
+                            .split("/", -1);
+                    List<Long> notes = new ArrayList<>();
+                    Set<String> alerts = new LinkedHashSet<>();
+                    for (int i = 1; i < reply.length; i++) {
+                        String[] idAndKey = reply[i].split(" ", 2);
+                        notes.add(Long.parseLong(idAndKey[0]));
+                        if (!idAndKey[1].equals("-")) {
+                            alerts.add(RecordText.unhex(idAndKey[1]));
+                        }
+                    }
+                    if (!notes.isEmpty()) {
+                        // Only now, so that an answer that is lost loses no alert. If this fails, they are heard twice.
+                        var unused = dedicated.submit(same -> forget(same, notes));
+                    }
+                    return new Renewal(!reply[0].equals("ENDED"), reply[0].equals("SWEEP"), List.copyOf(alerts));
+                })
+                .exceptionallyCompose(failure -> failure instanceof Connector.AddressMoved
+                        // The new primary's pause may have begun a DNS record's lifetime ago, so the lease can't be
+                        // left to run out.
+                        ? CompletableFuture.completedFuture(new Renewal(false, false, List.of()))
+                        : CompletableFuture.failedFuture(failure));
     }
 
     CompletableFuture<Void> leave(String node) {

@@ -1,11 +1,16 @@
 package io.namedlocks.store.jdbc;
 
+import io.namedlocks.store.HostNames;
 import io.namedlocks.store.StoreSetupException;
+import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import javax.sql.DataSource;
 import org.postgresql.PGConnection;
+import org.postgresql.ds.PGSimpleDataSource;
 
 /** PostgreSQL. Nothing is kept in the session, so a pooler may give each call to another one. */
 record PostgresDialect(SqlText sql) implements Dialect {
@@ -13,6 +18,27 @@ record PostgresDialect(SqlText sql) implements Dialect {
     public void prepare(Connection connection) throws SQLException {
         // A named statement would be session state. The procedures keep their plans themselves.
         connection.unwrap(PGConnection.class).setPrepareThreshold(0);
+    }
+
+    @Override
+    public DataSource pastDnsCache(DataSource given) throws SQLException {
+        if (given.getClass() != PGSimpleDataSource.class) {
+            return given;
+        }
+        PGSimpleDataSource plain = (PGSimpleDataSource) given;
+        String[] hosts =
+                Arrays.stream(plain.getServerNames()).map(HostNames::current).toArray(String[]::new);
+        if (Arrays.equals(hosts, plain.getServerNames())) {
+            return given;
+        }
+        PGSimpleDataSource copy = new PGSimpleDataSource();
+        try {
+            copy.initializeFrom(plain);
+        } catch (IOException | ClassNotFoundException e) {
+            throw new SQLException(e);
+        }
+        copy.setServerNames(hosts);
+        return copy;
     }
 
     @Override

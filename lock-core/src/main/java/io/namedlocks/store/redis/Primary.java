@@ -5,6 +5,7 @@ import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.codec.StringCodec;
 import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
+import io.namedlocks.store.HostNames;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -29,11 +30,24 @@ record Primary(
     }
 
     StatefulRedisConnection<String, String> connect() {
-        return uri == null ? client.connect(StringCodec.UTF8) : client.connect(StringCodec.UTF8, uri);
+        return uri == null ? client.connect(StringCodec.UTF8) : client.connect(StringCodec.UTF8, pastDnsCache(uri));
     }
 
     StatefulRedisPubSubConnection<String, String> connectPubSub() {
-        return uri == null ? client.connectPubSub(StringCodec.UTF8) : client.connectPubSub(StringCodec.UTF8, uri);
+        return uri == null
+                ? client.connectPubSub(StringCodec.UTF8)
+                : client.connectPubSub(StringCodec.UTF8, pastDnsCache(uri));
+    }
+
+    /** Lettuce's own resolver keeps an answer only for as long as DNS allows, but a client may have been given the JVM's. */
+    private static RedisURI pastDnsCache(RedisURI uri) {
+        if (uri.getHost() == null) {
+            return uri;
+        }
+        String host = HostNames.current(uri.getHost());
+        return host.equals(uri.getHost())
+                ? uri
+                : RedisURI.builder(uri).withHost(host).build();
     }
 
     /** Connects to {@code host:port} with this server's credentials and TLS settings. */

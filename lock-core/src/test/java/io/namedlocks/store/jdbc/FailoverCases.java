@@ -7,10 +7,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.namedlocks.HeldLock;
 import io.namedlocks.NamedLockRegistry;
+import io.namedlocks.store.NamedHostHolder;
+import io.namedlocks.store.NamedHostHolder.Given;
 import io.namedlocks.test.StoreNode;
+import io.namedlocks.testservers.DnsName;
 import io.namedlocks.testservers.SqlServer;
 import io.namedlocks.testservers.TcpProxy;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -45,6 +49,36 @@ abstract class FailoverCases extends JdbcFixture {
         assertThat(old.isHeld()).isFalse();
         assertThat(successor.token()).isGreaterThan(old.token());
         soon().ignoreExceptions().until(() -> holder.query().held().get(0).token() == successor.token());
+    }
+
+    @Test
+    void aHolderWhoseJvmHasCachedTheOldPrimarysAddressKnowsOfItsLossBeforeTheNewOneGrants() {
+        SqlServer replica = closing(primary.startReplica());
+        DnsName name = closing(new DnsName(primary.port(), replica.port()));
+        String url = database.url(name.port(), primary.user());
+        NamedHostHolder byUrl = closing(NamedHostHolder.start(name, Given.URL, url, namespace));
+        NamedHostHolder byDataSource = closing(NamedHostHolder.start(name, Given.DATA_SOURCE, url, "other"));
+        primary.awaitReplica(replica);
+
+        replica.promote();
+        name.move();
+        NamedLockRegistry rival = registry(store(database.url(replica.port(), primary.user())), LEASE);
+        done(rival.request("k").acquireAsync());
+
+        assertThat(List.of(byUrl.isHeld(), byDataSource.isHeld())).containsOnly(false);
+    }
+
+    @Test
+    void aHolderKeepsItsLockWhenTheNameMovesToAnotherAddressOfTheSameServer() {
+        DnsName name = closing(new DnsName(primary.port(), primary.port()));
+        Given given = database.isPostgres() ? Given.DATA_SOURCE : Given.URL;
+        NamedHostHolder holder =
+                closing(NamedHostHolder.start(name, given, database.url(name.port(), primary.user()), namespace));
+
+        name.move();
+
+        soon().until(() -> name.connectionsAfterMove() > 5);
+        assertThat(holder.isHeld()).isTrue();
     }
 
     @Test

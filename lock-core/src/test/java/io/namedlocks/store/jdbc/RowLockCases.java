@@ -212,7 +212,8 @@ abstract class RowLockCases extends JdbcFixture {
                 a.apply(new Edit("k", Edit.ANY_VERSION, List.of("1"), List.of(nodeless("1", 1)), List.of()));
         WriteText eviction = new WriteText();
         eviction.addEviction("k", seen);
-        Connector connector = new Connector(database.dataSource(), SqlText.DEFAULT_PREFIX, LONG_LEASE);
+        Connector connector =
+                new Connector(any -> database.dataSource().getConnection(), SqlText.DEFAULT_PREFIX, LONG_LEASE);
 
         try (Connection connection = connector.open()) {
             WriteReply reply = new Writes(connector.dialect(), namespace).send(connection, Writes.SWEEPER, 0, eviction);

@@ -5,10 +5,15 @@ import static io.namedlocks.test.StoreNode.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
+import io.namedlocks.contract.Waits;
 import io.namedlocks.store.LockStore;
+import io.namedlocks.store.NamedHostHolder;
+import io.namedlocks.store.NamedHostHolder.Given;
 import io.namedlocks.store.StoreSetupException;
 import io.namedlocks.test.StoreNode;
+import io.namedlocks.testservers.DnsName;
 import io.namedlocks.testservers.Ports;
 import io.namedlocks.testservers.RedisServer;
 import io.namedlocks.testservers.TcpProxy;
@@ -120,5 +125,23 @@ class ManagedRedisTest extends RedisFixture {
         replica.freeze();
 
         assertThat(node.renew().renewed()).isTrue();
+    }
+
+    @Test
+    void aHolderWhoseJvmHasCachedTheOldPrimarysAddressKnowsOfItsLossBeforeTheNewOneGrants() {
+        RedisServer primary = own(RedisServer.started());
+        RedisServer replica = own(primary.startReplica(primary.port()));
+        DnsName name = own(new DnsName(primary.port(), replica.port()));
+        NamedHostHolder holder = own(NamedHostHolder.start(
+                name, Given.REDIS_WITH_THE_JVMS_RESOLVER, "redis://" + DnsName.HOST + ":" + name.port(), namespace));
+
+        replica.promote();
+        name.move();
+        RedisClient client = own(RedisClient.create(replica.uri()));
+        Waits.done(registry(RedisLockStore.of(client).trustFailover(), NamedHostHolder.LEASE)
+                .request("k")
+                .acquireAsync());
+
+        assertThat(holder.isHeld()).isFalse();
     }
 }

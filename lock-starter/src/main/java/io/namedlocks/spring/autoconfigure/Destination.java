@@ -7,6 +7,8 @@ import java.sql.SQLException;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
@@ -15,11 +17,12 @@ import org.springframework.jdbc.datasource.DelegatingDataSource;
  * Where a connection leads. A wrapper or a pool may change that in ways that its settings don't show, so the application's
  * data source is asked for a connection, and the store's own are made to match.
  *
- * @param server the URL, without its properties
+ * @param server the URL, without its properties and with its hosts in lower case
  */
 record Destination(
         String server, @Nullable String catalog, @Nullable String schema) {
     private static final long LONGEST_CONNECT_SECONDS = 60;
+    private static final Pattern AUTHORITY = Pattern.compile("//[^/]+");
 
     /** Returns {@code copy}, whose connections now lead where those of {@code own} do. */
     static DataSource follow(DataSource own, DataSource copy, String tablePrefix) {
@@ -59,7 +62,10 @@ record Destination(
     private static Destination of(DataSource source) {
         try (Connection connection = source.getConnection()) {
             String url = connection.getMetaData().getURL();
-            return new Destination(url.split("\\?", 2)[0], connection.getCatalog(), connection.getSchema());
+            String server = AUTHORITY
+                    .matcher(url.split("\\?", 2)[0])
+                    .replaceFirst(host -> Matcher.quoteReplacement(host.group().toLowerCase(Locale.ROOT)));
+            return new Destination(server, connection.getCatalog(), connection.getSchema());
         } catch (SQLException e) {
             throw unusable(e);
         }

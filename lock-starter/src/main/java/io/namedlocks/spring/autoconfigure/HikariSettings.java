@@ -8,9 +8,11 @@ import com.zaxxer.hikari.util.Credentials;
 import com.zaxxer.hikari.util.DriverDataSource;
 import com.zaxxer.hikari.util.PropertyElf;
 import com.zaxxer.hikari.util.UtilityElf;
+import io.namedlocks.store.HostNames;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.jdbc.DataSourceUnwrapper;
@@ -19,11 +21,11 @@ import org.springframework.jdbc.datasource.AbstractDataSource;
 /** Opens connections as a Hikari pool would, but past it. Credentials are read each time, because they may rotate. */
 final class HikariSettings extends AbstractDataSource {
     private final HikariDataSource pool;
-    private final DataSource driver;
+    private final Supplier<DataSource> drivers;
 
     private HikariSettings(HikariDataSource pool) {
         this.pool = pool;
-        this.driver = driverOf(pool);
+        this.drivers = driverOf(pool);
     }
 
     /** Null unless the data source is a Hikari pool, or wraps one. */
@@ -43,16 +45,25 @@ final class HikariSettings extends AbstractDataSource {
         }
     }
 
-    private static DataSource driverOf(HikariDataSource pool) {
+    private static Supplier<DataSource> driverOf(HikariDataSource pool) {
         if (pool.getDataSource() != null) {
-            return UnpooledDataSources.withoutRouter(pool.getDataSource());
+            DataSource given = UnpooledDataSources.withoutRouter(pool.getDataSource());
+            return () -> given;
         } else if (pool.getDataSourceClassName() == null) {
-            return new DriverDataSource(
-                    pool.getJdbcUrl(), pool.getDriverClassName(), pool.getDataSourceProperties(), null, null);
+            String url = pool.getJdbcUrl();
+            DataSource usual = driverAt(url, pool);
+            return () -> {
+                String present = HostNames.inUrl(url);
+                return present.equals(url) ? usual : driverAt(present, pool);
+            };
         }
         DataSource named = UtilityElf.createInstance(pool.getDataSourceClassName(), DataSource.class);
         PropertyElf.setTargetFromProperties(named, pool.getDataSourceProperties());
-        return named;
+        return () -> named;
+    }
+
+    private static DataSource driverAt(String url, HikariDataSource pool) {
+        return new DriverDataSource(url, pool.getDriverClassName(), pool.getDataSourceProperties(), null, null);
     }
 
     @Override
@@ -76,6 +87,7 @@ final class HikariSettings extends AbstractDataSource {
 
     @Override
     public Connection getConnection(@Nullable String username, @Nullable String password) throws SQLException {
+        DataSource driver = drivers.get();
         Connection connection = username == null ? driver.getConnection() : driver.getConnection(username, password);
         try (Statement statement = connection.createStatement()) {
             if (pool.getCatalog() != null) {

@@ -1,8 +1,10 @@
 package io.namedlocks.spring.autoconfigure;
 
+import io.namedlocks.store.HostNames;
 import io.namedlocks.store.StoreSetupException;
 import java.sql.SQLException;
 import java.util.HashSet;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
@@ -25,12 +27,33 @@ final class UnpooledDataSources {
     static DataSource of(String url, @Nullable String username, @Nullable String password, ApplicationContext context) {
         return explained(
                 "The JDBC URL for the locks can't be used",
-                () -> DataSourceBuilder.create(context.getClassLoader())
+                () -> pastDnsCache(DataSourceBuilder.create(context.getClassLoader())
                         .type(SimpleDriverDataSource.class)
                         .url(url)
                         .username(username)
                         .password(password)
-                        .build());
+                        .build()));
+    }
+
+    /** Connects to where DNS leads now. A subclass may do more than its settings say, and so stays as it is. */
+    private static DataSource pastDnsCache(DataSource given) {
+        if (given.getClass() != SimpleDriverDataSource.class) {
+            return given;
+        }
+        SimpleDriverDataSource plain = (SimpleDriverDataSource) given;
+        SimpleDriverDataSource copy = new SimpleDriverDataSource() {
+            @Override
+            public String getUrl() {
+                return HostNames.inUrl(Objects.requireNonNull(plain.getUrl()));
+            }
+        };
+        copy.setDriver(plain.getDriver());
+        copy.setUsername(plain.getUsername());
+        copy.setPassword(plain.getPassword());
+        copy.setConnectionProperties(plain.getConnectionProperties());
+        copy.setCatalog(plain.getCatalog());
+        copy.setSchema(plain.getSchema());
+        return copy;
     }
 
     /** Follows the application's data source, which has all its settings; or, without one, its connection details. */
@@ -64,7 +87,9 @@ final class UnpooledDataSources {
                     .type(SimpleDriverDataSource.class)
                     .build();
         }
-        return hasHikari && HikariSettings.describe(own) ? copy : Destination.follow(own, copy, tablePrefix);
+        return hasHikari && HikariSettings.describe(own)
+                ? copy
+                : Destination.follow(own, pastDnsCache(copy), tablePrefix);
     }
 
     /** A router's one target. Among several, each node might choose another, and then none would exclude the others. */

@@ -30,21 +30,26 @@ public final class TcpProxy implements AutoCloseable {
     private final AtomicLong accepted = new AtomicLong();
     private State state = State.OPEN;
 
-    private TcpProxy(int targetPort) {
+    private TcpProxy(String host, int port, int targetPort) {
         this.targetPort = targetPort;
-        this.listener = Unchecked.get(() -> new ServerSocket(Ports.free(), 200, InetAddress.getLoopbackAddress()));
+        this.listener = Unchecked.get(() -> new ServerSocket(port, 200, InetAddress.getByName(host)));
     }
 
     /** Starts a proxy to a loopback port. */
     public static TcpProxy to(int targetPort) {
-        TcpProxy proxy = new TcpProxy(targetPort);
+        return at(Ports.HOST, Ports.free(), targetPort);
+    }
+
+    /** Starts a proxy on another loopback address, such as {@code 127.0.0.2}, so that several can have the same port. */
+    public static TcpProxy at(String host, int port, int targetPort) {
+        TcpProxy proxy = new TcpProxy(host, port, targetPort);
         ProxyLink.daemon(proxy::accept);
         return proxy;
     }
 
     /** The address for clients. */
     public String host() {
-        return Ports.HOST;
+        return listener.getInetAddress().getHostAddress();
     }
 
     /** The port for clients. */
