@@ -24,6 +24,7 @@ public interface RoundListener {
      *
      * @param period the time within which the next round is to be expected; zero if none is
      * @param lastSuccess when a round of this name last ended well on any node, if the call learned that
+     * @param dueIn for a call that came before its interval had passed, how much earlier; else zero
      */
     record Call(
             String name,
@@ -31,7 +32,8 @@ public interface RoundListener {
             Outcome outcome,
             long nanos,
             Duration period,
-            @Nullable Instant lastSuccess) {}
+            @Nullable Instant lastSuccess,
+            Duration dueIn) {}
 
     /** A call has ended. */
     void callEnded(Call call);

@@ -48,9 +48,14 @@ record Interval(long period, long maxSlack, boolean fromEnd) {
     boolean isDue(RoundRecord last, long now, boolean own, long quiet) {
         long slack = own ? Math.min(maxSlack, quiet / 2) : 0;
         if (fromEnd) {
-            return now >= Math.max(last.slotBegan(), last.ended()) + period - slack;
+            return now >= dueAt(last) - slack;
         }
         return now >= last.slot() + period - slack && now >= last.slotBegan() + period - 2 * slack;
+    }
+
+    /** When a round is due on any node. */
+    long dueAt(RoundRecord last) {
+        return Math.max(last.slotBegan(), fromEnd ? last.ended() : last.slot()) + period;
     }
 
     /** The slot of a round that is due, and whose call came at this time. */

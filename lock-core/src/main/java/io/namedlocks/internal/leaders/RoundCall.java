@@ -15,6 +15,7 @@ import io.namedlocks.spi.LockNames;
 import io.namedlocks.spi.LockScope;
 import io.namedlocks.spi.RoundListener;
 import io.namedlocks.spi.RoundListener.Outcome;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -46,6 +47,7 @@ final class RoundCall implements Guard {
     private long calledAt;
     private long ownSlot = -1;
     private long quiet;
+    private long dueIn;
     private volatile boolean began;
 
     RoundCall(DefaultRound round, @Nullable String transactionName) {
@@ -63,10 +65,10 @@ final class RoundCall implements Guard {
         Outcome outcome = Outcome.ERROR;
         try {
             checkOpen();
-            Optional<View> due = request.isRunningIn(null) ? Optional.empty() : Futures.await(readIfDue());
+            Optional<View> due = request.isRunningIn(null) ? Optional.empty() : rounds.await(readIfDue());
             Attempt<T> attempt = due.isEmpty()
                     ? Attempt.skip()
-                    : lock.<Attempt<T>, E>call(held -> begin(held, Futures.await(claim(due.get())))
+                    : lock.<Attempt<T>, E>call(held -> begin(held, rounds.await(claim(due.get())))
                                     ? Attempt.of(body.apply(held))
                                     : Attempt.skip())
                             .orElse(Attempt.skip());
@@ -145,7 +147,12 @@ final class RoundCall implements Guard {
                         ownSlot = seen.last().slot();
                         quiet = TimeUnit.NANOSECONDS.toMillis(calledAt - lastCall.getAndSet(calledAt));
                     }
-                    return claimFor(seen) == null ? Optional.empty() : Optional.of(seen);
+                    if (claimFor(seen) != null) {
+                        return Optional.of(seen);
+                    }
+                    Interval interval = round.schedule().interval();
+                    dueIn = interval == null ? 0 : Math.max(0, interval.dueAt(seen.last()) - store.now(seen));
+                    return Optional.empty();
                 });
     }
 
@@ -252,7 +259,8 @@ final class RoundCall implements Guard {
                 outcome,
                 engine.scheduler().nanoTime() - startedAt,
                 round.period(),
-                RoundRecord.instantOf(store.lastSuccess.get()))));
+                RoundRecord.instantOf(store.lastSuccess.get()),
+                Duration.ofMillis(dueIn))));
     }
 
     @Override

@@ -15,6 +15,7 @@ import io.namedlocks.store.ReadReply;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -51,6 +52,11 @@ public final class Rounds {
         listeners.add(listener);
     }
 
+    /** Each call to the store has a limit of its own. This one is for when an error has cut its timer short. */
+    <T> T await(CompletableFuture<T> answer) {
+        return Futures.await(answer, TimeUnit.MINUTES.toNanos(2));
+    }
+
     /** The slot is forgotten after this long. */
     void claimed(Slot slot, long calledAt, long keepMillis) {
         ownSlots.put(slot, new AtomicLong(calledAt));
@@ -67,7 +73,7 @@ public final class Rounds {
                         limit,
                         Pages.MAX_SCAN,
                         (cursor, wanted) -> {
-                            ReadReply reply = Futures.await(records.scan(kind + prefix, cursor, wanted));
+                            ReadReply reply = await(records.scan(kind + prefix, cursor, wanted));
                             return reply.records().stream()
                                     .map(stored -> new Found(stored.key(), RoundRecord.shown(stored, reply.now())))
                                     .toList();

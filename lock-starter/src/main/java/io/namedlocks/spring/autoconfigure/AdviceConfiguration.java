@@ -1,5 +1,6 @@
 package io.namedlocks.spring.autoconfigure;
 
+import io.namedlocks.spring.internal.advice.CatchUpTicks;
 import io.namedlocks.spring.internal.advice.LockAdvisor;
 import io.namedlocks.spring.internal.declared.MethodCatalog;
 import io.namedlocks.spring.internal.selfcalls.SelfInvocationCheck;
@@ -26,6 +27,11 @@ import org.springframework.core.type.AnnotationMetadata;
 @Import(AdviceConfiguration.AutoProxying.class)
 final class AdviceConfiguration {
     AdviceConfiguration() {}
+
+    @Bean
+    static CatchUpTicks namedLockCatchUpTicks(MethodCatalog namedLockCatalog) {
+        return new CatchUpTicks(namedLockCatalog);
+    }
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
