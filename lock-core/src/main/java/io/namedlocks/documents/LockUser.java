@@ -8,7 +8,7 @@ import java.util.HashSet;
 import java.util.Set;
 
 /**
- * Who is calling. Groups and rights are never stored, so each call is judged by what its own user says. LockNames are 1 to 512
+ * Who is calling. Groups and rights are never stored, so each call is judged by what its own user says. Names are 1 to 512
  * characters, not blank, and compared exactly.
  *
  * @param name the user's name

@@ -160,7 +160,7 @@ public final class DefaultRegistry implements NamedLockRegistry, LockEngine {
         if (closing.compareAndSet(false, true)) {
             elections.close();
             engine.stopTaking();
-            documents.stopTaking();
+            documents.closeClaims();
             engine.drain(shutdownGrace);
             documents.close();
             records.close();

@@ -10,42 +10,39 @@ import org.jspecify.annotations.Nullable;
 /**
  * A provisional lock. Its expiry runs on this node's monotonic clock, and its promotion counts as a renewal.
  *
- * @param wish what to ask of the store
+ * @param first the request that made it
+ * @param check the last version check that it was given
  * @param overPersistent whether it stands in for the renewal of a persistent lock, which only the store can unlock
  * @param guard keeps renewals and unlocks away from a promotion; the same for each renewal of a claim
  */
-record Claim(CheckoutRequest wish, Checkout checkout, long renewedAt, boolean overPersistent, ReentrantLock guard) {
-    static Claim of(CheckoutRequest asked, @Nullable Checkout known, Scheduler clock) {
-        return of(
-                asked,
-                asked.check(),
-                asked.grant(known, clock.currentTimeMillis()),
-                known != null,
-                new ReentrantLock(),
-                clock);
+record Claim(
+        CheckoutRequest first,
+        @Nullable VersionCheck check,
+        Checkout checkout,
+        long renewedAt,
+        boolean overPersistent,
+        ReentrantLock guard) {
+    static Claim of(CheckoutRequest request, @Nullable Checkout known, Scheduler clock) {
+        Checkout granted = request.grant(known, clock.currentTimeMillis());
+        return new Claim(request, request.check(), granted, clock.nanoTime(), known != null, new ReentrantLock());
     }
 
-    Claim renewed(CheckoutRequest asked, Scheduler clock) {
-        VersionCheck check = asked.check() != null ? asked.check() : wish.check();
-        return of(wish, check, asked.grant(checkout, clock.currentTimeMillis()), overPersistent, guard, clock);
+    Claim renewed(CheckoutRequest request, Scheduler clock) {
+        VersionCheck latest = request.check() != null ? request.check() : check;
+        Checkout granted = request.grant(checkout, clock.currentTimeMillis());
+        return new Claim(first, latest, granted, clock.nanoTime(), overPersistent, guard);
     }
 
-    private static Claim of(
-            CheckoutRequest first,
-            @Nullable VersionCheck check,
-            Checkout granted,
-            boolean overPersistent,
-            ReentrantLock guard,
-            Scheduler clock) {
-        CheckoutRequest wish = new CheckoutRequest(
+    /** What to ask of the store. */
+    CheckoutRequest promotion() {
+        return new CheckoutRequest(
                 first.id(),
                 first.user(),
                 first.checkoutId(),
-                granted.holders(),
-                granted.term(),
+                checkout.holders(),
+                checkout.term(),
                 first.defaultTerm(),
                 check);
-        return new Claim(wish, granted, clock.nanoTime(), overPersistent, guard);
     }
 
     boolean hasExpired(Scheduler clock) {
@@ -54,6 +51,6 @@ record Claim(CheckoutRequest wish, Checkout checkout, long renewedAt, boolean ov
     }
 
     DocumentLock lock() {
-        return checkout.shown(wish.id(), true, 0);
+        return checkout.shown(first.id(), true, 0);
     }
 }

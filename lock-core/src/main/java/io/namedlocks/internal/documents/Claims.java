@@ -28,12 +28,12 @@ final class Claims {
     private final AtomicBoolean promoting = new AtomicBoolean();
     private final Engine engine;
     private final DocumentRecords records;
-    private final DocumentListeners audience;
+    private final DocumentListeners listeners;
 
-    Claims(Engine engine, DocumentRecords records, DocumentListeners audience) {
+    Claims(Engine engine, DocumentRecords records, DocumentListeners listeners) {
         this.engine = engine;
         this.records = records;
-        this.audience = audience;
+        this.listeners = listeners;
     }
 
     Optional<DocumentLock> find(String id) {
@@ -43,37 +43,36 @@ final class Claims {
     }
 
     /** Makes or renews a claim, unless the document is known to be somebody else's. */
-    Answer claim(CheckoutRequest wish) {
+    Answer claim(CheckoutRequest request) {
         while (true) {
-            Checkout known = records.known.of(wish.id());
-            if (known != null && !wish.owns(known)) {
-                return Answer.refused(known.persistent(wish.id()));
+            Checkout known = records.known.of(request.id());
+            if (known != null && !request.owns(known)) {
+                return Answer.refused(known.persistent(request.id()));
             }
-            Optional<Answer> renewal = guarded(wish.id(), claim -> renew(claim, wish));
+            Optional<Answer> renewal = guarded(request.id(), claim -> renew(claim, request));
             if (renewal.isPresent()) {
                 return renewal.get();
             }
             if (claims.size() >= MAX_CLAIMS) {
-                throw new LockUnavailableException(
-                        "Document " + LockNames.quote(wish.id()) + " was not locked: this node" + " has " + MAX_CLAIMS
-                                + " provisional locks, which is the limit");
+                throw new LockUnavailableException("Document " + LockNames.quote(request.id())
+                        + " was not locked: this node has " + MAX_CLAIMS + " provisional locks, which is the limit");
             }
-            wish.verify();
-            Claim claim = Claim.of(wish, known, engine.scheduler());
-            if (claims.putIfAbsent(wish.id(), claim) == null) {
+            request.verify();
+            Claim claim = Claim.of(request, known, engine.scheduler());
+            if (claims.putIfAbsent(request.id(), claim) == null) {
                 promoteSoon();
                 return new Answer(Outcome.PROVISIONAL, claim.lock());
             }
         }
     }
 
-    private Answer renew(Claim claim, CheckoutRequest wish) {
-        if (!wish.owns(claim.checkout())) {
+    private Answer renew(Claim claim, CheckoutRequest request) {
+        if (!request.owns(claim.checkout())) {
             return Answer.refused(claim.lock());
         }
-        wish.verify();
-        Claim renewed = claim.renewed(wish, engine.scheduler());
-        claims.put(wish.id(), renewed);
+        request.verify();
+        Claim renewed = claim.renewed(request, engine.scheduler());
+        claims.put(request.id(), renewed);
         return new Answer(Outcome.PROVISIONAL, renewed.lock());
     }
 
@@ -85,7 +84,7 @@ final class Claims {
         });
         withdrawn
                 .filter(lock -> !lock.isHeldBy(user))
-                .ifPresent(lock -> audience.publish(new DocumentLockEvent.Broken(lock, user)));
+                .ifPresent(lock -> listeners.publish(new DocumentLockEvent.Broken(lock, user)));
         return withdrawn.map(lock -> lock.isHeldBy(user) ? Outcome.RELEASED : Outcome.BROKEN);
     }
 
@@ -98,13 +97,13 @@ final class Claims {
                         claims.remove(id);
                         return event;
                     })
-                    .ifPresent(audience::publish);
+                    .ifPresent(listeners::publish);
         }
     }
 
     private DocumentLockEvent promote(Claim claim) {
         try {
-            Answer answer = CheckoutAttempt.take(records, claim.wish());
+            Answer answer = CheckoutAttempt.take(records, claim.promotion());
             return answer.acquired()
                     ? new DocumentLockEvent.Promoted(answer.lock())
                     : new DocumentLockEvent.Conflict(claim.lock(), answer.lock(), null);
@@ -165,7 +164,7 @@ final class Claims {
         for (String id : claims.keySet()) {
             LockAbortedException why = new LockAbortedException("The registry closed before the store answered", null);
             guarded(id, claim -> claims.remove(id))
-                    .ifPresent(claim -> audience.publish(new DocumentLockEvent.Conflict(claim.lock(), null, why)));
+                    .ifPresent(claim -> listeners.publish(new DocumentLockEvent.Conflict(claim.lock(), null, why)));
         }
     }
 }

@@ -29,10 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A registry's document locks: checks the arguments, chooses between the store and a claim, and counts the outcome. */
 public final class DefaultDocumentLocks implements DocumentLocks {
-    private final DocumentListeners audience = new DocumentListeners();
+    private final DocumentListeners listeners = new DocumentListeners();
     private final Engine engine;
     private final DocumentRecords records;
-    private final Saves saves;
     private final Claims claims;
     private final boolean enabled;
     private final long defaultTerm;
@@ -42,27 +41,26 @@ public final class DefaultDocumentLocks implements DocumentLocks {
     public DefaultDocumentLocks(Engine engine, Records store, boolean enabled, @Nullable Duration expiry) {
         this.engine = engine;
         this.records = new DocumentRecords(engine, store);
-        this.saves = new Saves(engine, records);
-        this.claims = new Claims(engine, records, audience);
+        this.claims = new Claims(engine, records, listeners);
         this.enabled = enabled;
         this.defaultTerm = expiry == null ? Checkout.ENDLESS : expiry.toMillis();
     }
 
     @Override
     public void addListener(DocumentLockListener listener) {
-        audience.add(listener);
+        listeners.add(listener);
     }
 
     @Override
     public DocumentLockResult lock(String id, LockUser user, DocumentLockOptions options) {
-        CheckoutRequest wish = wish(id, user, options);
+        CheckoutRequest request = request(id, user, options);
         return answered(() -> {
             try {
                 claims.settle(id);
-                return CheckoutAttempt.take(records, wish);
+                return CheckoutAttempt.take(records, request);
             } catch (LockStoreException failure) {
                 if (options.isProvisionalOk() && DocumentRecords.isOutage(failure)) {
-                    return claims.claim(wish);
+                    return claims.claim(request);
                 }
                 throw failure;
             }
@@ -71,7 +69,7 @@ public final class DefaultDocumentLocks implements DocumentLocks {
 
     @Override
     public DocumentLockResult lockProvisional(String id, LockUser user, DocumentLockOptions options) {
-        CheckoutRequest wish = wish(id, user, options);
+        CheckoutRequest request = request(id, user, options);
         return answered(() -> {
             Optional<DocumentLock> stored = Optional.empty();
             try {
@@ -84,13 +82,13 @@ public final class DefaultDocumentLocks implements DocumentLocks {
             }
             return stored.filter(lock -> !lock.isHeldBy(user))
                     .map(Answer::refused)
-                    .orElseGet(() -> claims.claim(wish));
+                    .orElseGet(() -> claims.claim(request));
         });
     }
 
-    private CheckoutRequest wish(String id, LockUser user, DocumentLockOptions options) {
+    private CheckoutRequest request(String id, LockUser user, DocumentLockOptions options) {
         admit(id, user);
-        checkTakingRequests();
+        checkAcceptsRequests();
         return CheckoutRequest.of(id, user, Objects.requireNonNull(options, "options"), defaultTerm);
     }
 
@@ -119,7 +117,10 @@ public final class DefaultDocumentLocks implements DocumentLocks {
                 Operation.WRITE,
                 () -> {
                     promoteForSave(id, user);
-                    return saves.write(id, user, check, save);
+                    records.read(id)
+                            .heldBy(user); // A stranger neither waits for the lock nor keeps it for a transaction.
+                    return SaveLock.request(engine, id, user)
+                            .call(hold -> new SaveLock(records, id, hold).save(user, check, save));
                 },
                 saved -> Outcome.SAVED);
     }
@@ -146,7 +147,7 @@ public final class DefaultDocumentLocks implements DocumentLocks {
         } catch (LockStoreException away) {
             return claims.withdraw(id, user).orElseThrow(() -> away);
         }
-        return new Unlocking(engine, records, audience, id, user).run();
+        return new Unlocking(engine, records, listeners, id, user).run();
     }
 
     @Override
@@ -185,8 +186,8 @@ public final class DefaultDocumentLocks implements DocumentLocks {
         records.known.clear();
     }
 
-    /** Settles the provisional locks. To be called once the engine has stopped taking requests. */
-    public void stopTaking() {
+    /** Settles the provisional locks. To be called once the engine has stopped accepting requests. */
+    public void closeClaims() {
         claims.close();
     }
 
@@ -212,11 +213,11 @@ public final class DefaultDocumentLocks implements DocumentLocks {
             throw new DocumentLocksDisabledException();
         }
         if (closed) {
-            checkTakingRequests();
+            checkAcceptsRequests();
         }
     }
 
-    private void checkTakingRequests() {
+    private void checkAcceptsRequests() {
         if (engine.isClosed()) {
             throw new LockAbortedException("Documents can't be locked, because the registry has been closed", null);
         }
@@ -237,7 +238,7 @@ public final class DefaultDocumentLocks implements DocumentLocks {
             outcome = refusal instanceof NotHolderException ? Outcome.REFUSED : Outcome.CHANGED;
             throw refusal;
         } finally {
-            audience.count(operation, outcome);
+            listeners.count(operation, outcome);
         }
     }
 }

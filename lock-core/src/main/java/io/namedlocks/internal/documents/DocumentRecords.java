@@ -4,6 +4,7 @@ import io.namedlocks.LockStoreException;
 import io.namedlocks.documents.DocumentLock;
 import io.namedlocks.documents.DocumentLockPage;
 import io.namedlocks.documents.LockHolder;
+import io.namedlocks.internal.documents.DocumentState.UnknownFormatException;
 import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.internal.engine.Futures;
 import io.namedlocks.internal.engine.Records;
@@ -66,7 +67,7 @@ final class DocumentRecords {
      */
     boolean swap(DocumentState read, List<String> removals, List<DocumentEntry> puts) {
         List<Entry> entries =
-                puts.stream().map(mark -> mark.toEntry(read.now())).toList();
+                puts.stream().map(entry -> entry.toEntry(read.now())).toList();
         Edit edit = new Edit(KEY_PREFIX + read.id(), read.version(), removals, entries, List.of());
         WriteReply.Result result = await(read.id(), records.edit(edit));
         DocumentState after = DocumentState.of(read.id(), result.record(), read.now());
@@ -74,20 +75,20 @@ final class DocumentRecords {
         return result.outcome() == WriteReply.Outcome.APPLIED
                 || puts.stream()
                         .anyMatch(put ->
-                                after.marks().contains(put) && !read.marks().contains(put));
+                                after.entries().contains(put) && !read.entries().contains(put));
     }
 
-    /** Removes marks, in the background for as long as that fails. The future ends normally with the first attempt. */
-    CompletableFuture<Void> remove(String id, List<String> markIds) {
-        known.removed(id, markIds);
-        return insist(id, markIds, record -> {});
+    /** Removes entries, in the background for as long as that fails. The future ends normally with the first attempt. */
+    CompletableFuture<Void> remove(String id, List<String> entryIds) {
+        known.removed(id, entryIds);
+        return insist(id, entryIds, record -> {});
     }
 
-    /** Runs a task once the store answers, if an edit that was in doubt turns out to have put this mark. */
-    void ifItLanded(String id, DocumentEntry mark, Runnable task) {
+    /** Runs a task once the store answers, if an edit that was in doubt turns out to have put this entry. */
+    void ifItLanded(String id, DocumentEntry put, Runnable task) {
         // An edit, because its answer rules out that an earlier one lands later. That of a read would not.
         var unused = insist(id, List.of("none"), record -> {
-            if (record.entries().stream().anyMatch(entry -> entry.id().equals(mark.id()))) {
+            if (record.entries().stream().anyMatch(entry -> entry.id().equals(put.id()))) {
                 engine.execute(task);
             }
         });

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class KnownLocks {
     private static final int MAX_KNOWN = 10_000;
 
-    private record Sighting(DocumentEntry mark, long storeMillis, long nanos) {}
+    private record Sighting(DocumentEntry entry, long storeMillis, long nanos) {}
 
     private final Map<String, Sighting> sightings = new LinkedHashMap<>();
     private final Scheduler clock;
@@ -31,9 +31,9 @@ final class KnownLocks {
         }
     }
 
-    synchronized void removed(String id, List<String> markIds) {
+    synchronized void removed(String id, List<String> entryIds) {
         sightings.computeIfPresent(
-                id, (same, seen) -> markIds.contains(seen.mark().id()) ? null : seen);
+                id, (same, seen) -> entryIds.contains(seen.entry().id()) ? null : seen);
     }
 
     /** The lock that was last seen, unless it must have expired since. */
@@ -43,7 +43,7 @@ final class KnownLocks {
             return null;
         }
         long now = seen.storeMillis() + TimeUnit.NANOSECONDS.toMillis(clock.nanoTime() - seen.nanos());
-        return seen.mark().checkout().hasExpired(now) ? null : seen.mark().checkout();
+        return seen.entry().checkout().hasExpired(now) ? null : seen.entry().checkout();
     }
 
     synchronized void clear() {

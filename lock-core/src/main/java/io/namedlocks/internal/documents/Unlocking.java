@@ -12,22 +12,22 @@ import java.util.stream.Stream;
 
 /**
  * One unlock or break. It is aimed at the check-out that it first saw, so that after a wait or a doubt it can't hit the
- * next one. Only while a save is marked does it go by the gate.
+ * next one. Only while the record has a save's entry does it wait for the {@link SaveLock}.
  */
 final class Unlocking {
     private final Engine engine;
     private final DocumentRecords records;
-    private final DocumentListeners audience;
+    private final DocumentListeners listeners;
     private final String id;
     private final LockUser user;
 
     /** What this call has done so far. */
     private Outcome outcome = Outcome.FREE;
 
-    Unlocking(Engine engine, DocumentRecords records, DocumentListeners audience, String id, LockUser user) {
+    Unlocking(Engine engine, DocumentRecords records, DocumentListeners listeners, String id, LockUser user) {
         this.engine = engine;
         this.records = records;
-        this.audience = audience;
+        this.listeners = listeners;
         this.id = id;
         this.user = user;
     }
@@ -56,7 +56,7 @@ final class Unlocking {
                 if (state.first(DocumentEntry::isSave).isPresent()) {
                     SaveLock.request(engine, id, user)
                             .staleReadsOk()
-                            .run(hold -> endAtGate(new SaveLock(records, id, hold), target, breaking));
+                            .run(hold -> endUnder(new SaveLock(records, id, hold), target, breaking));
                     break;
                 }
                 if (end(state, target, breaking, List.of())) {
@@ -78,10 +78,10 @@ final class Unlocking {
                 && current.checkout().id().equals(target.id());
     }
 
-    /** A save of this very turn has yet to commit, so its mark stays and keeps others out until then. */
-    private void endAtGate(SaveLock gate, Checkout target, boolean breaking) {
-        for (DocumentState state = gate.read(); isStill(target, state); state = gate.read()) {
-            List<DocumentEntry> last = state.first(mark -> mark.id().equals(gate.markId())).stream()
+    /** A save under this very hold has yet to commit, so its entry stays and keeps others out until then. */
+    private void endUnder(SaveLock saveLock, Checkout target, boolean breaking) {
+        for (DocumentState state = saveLock.read(); isStill(target, state); state = saveLock.read()) {
+            List<DocumentEntry> last = state.first(entry -> entry.id().equals(saveLock.entryId())).stream()
                     .map(own -> new DocumentEntry(own.id(), DocumentEntry.Kind.LAST_SAVE, own.checkout()))
                     .toList();
             if (end(state, target, breaking, last)) {
@@ -91,7 +91,7 @@ final class Unlocking {
     }
 
     private boolean end(DocumentState state, Checkout target, boolean breaking, List<DocumentEntry> kept) {
-        List<String> removals = state.ids(mark -> mark.isLock() || mark.isSave());
+        List<String> removals = state.ids(entry -> entry.isLock() || entry.isSave());
         if (!breaking) {
             return records.swap(state, removals, kept);
         }
@@ -116,6 +116,6 @@ final class Unlocking {
     }
 
     private void announce(Checkout broken) {
-        audience.publish(new DocumentLockEvent.Broken(broken.persistent(id), user));
+        listeners.publish(new DocumentLockEvent.Broken(broken.persistent(id), user));
     }
 }

@@ -2,8 +2,8 @@
  * Document locks, on plain records.
  *
  * <p>Each document has one record, and every decision is a compare-and-set on it, so that {@code lock} needs no queue.
- * Saves queue for a reserved lock, the document's gate, and while one runs it keeps a mark in the record. That mark holds
- * the lock up past its expiry and its sweep, and sends unlocks and breaks to the gate to wait.
+ * Saves queue for a reserved lock, the document's save lock, and while one runs it keeps an entry in the record. That entry
+ * holds the check-out up past its expiry and its sweep, and makes unlocks and breaks wait for the save lock.
  */
 @NullMarked
 package io.namedlocks.internal.documents;

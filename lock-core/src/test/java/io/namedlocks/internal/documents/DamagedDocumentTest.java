@@ -2,6 +2,7 @@ package io.namedlocks.internal.documents;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.namedlocks.internal.documents.DocumentState.UnknownFormatException;
 import io.namedlocks.store.Damage;
 import org.junit.jupiter.api.Test;
 
