@@ -90,7 +90,7 @@ public final class LockCluster implements AutoCloseable {
     private DefaultRegistry build(String name, BooleanSupplier cut, Consumer<NamedLockRegistry.Builder> settings) {
         RegistryBuilder builder = new RegistryBuilder().shutdownGrace(Duration.ZERO);
         settings.accept(builder);
-        return builder.store(new Link(server.connect(), cut))
+        return builder.store(server.connect("test", cut))
                 .namespace("test")
                 .nodeName(name)
                 .scheduler(clock.scheduler)
@@ -243,7 +243,7 @@ public final class LockCluster implements AutoCloseable {
         nodes.forEach((name, node) -> {
             for (Ticket ticket : isCutOff(name) ? node.engine().table().tickets() : List.<Ticket>of()) {
                 if (ticket.hold().isPending() && isCutOff(name)) {
-                    ticket.hold().fail(Messages.storeFailed(ticket.name(), Link.refusal()));
+                    ticket.hold().fail(Messages.storeFailed(ticket.name(), MemoryServer.refusal()));
                 }
             }
         });
