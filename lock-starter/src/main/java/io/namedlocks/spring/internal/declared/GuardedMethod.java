@@ -7,6 +7,7 @@ import java.lang.reflect.Proxy;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
 import org.springframework.util.ClassUtils;
 
@@ -52,19 +53,23 @@ public interface GuardedMethod {
 
     /** A start-up failure that names this method. {@code why} is a sentence that starts in lower case. */
     default StoreSetupException refuse(String why, String action) {
-        return refuse(annotation(), method(), new StoreSetupException(why, action));
+        return refuse(annotation(), method(), why, action, null);
     }
 
     /** Puts the annotation and the method in front of a reason. */
     static StoreSetupException refuse(
-            Class<? extends Annotation> annotation, Method method, StoreSetupException reason) {
+            Class<? extends Annotation> annotation,
+            Method method,
+            String why,
+            String action,
+            @Nullable Throwable cause) {
         String parameters = Arrays.stream(method.getParameterTypes())
                 .map(Class::getSimpleName)
                 .collect(Collectors.joining(", "));
         return new StoreSetupException(
                 "@" + annotation.getSimpleName() + " can't guard " + ClassUtils.getQualifiedMethodName(method) + "("
-                        + parameters + "): " + reason.problem(),
-                reason.action(),
-                reason.getCause());
+                        + parameters + "): " + why,
+                action,
+                cause);
     }
 }

@@ -29,9 +29,14 @@ public final class Interception {
     /** The listener annotations of JMS, Kafka and RabbitMQ all carry it. */
     private static final String MESSAGE_MAPPING = "org.springframework.messaging.handler.annotation.MessageMapping";
 
+    private static final String CALLBACK =
+            "it is a lifecycle callback, which Spring calls on the bean itself and not on its proxy.";
+    private static final String CALLBACK_ACTION =
+            "Use @EventListener(ApplicationReadyEvent.class) or ContextClosedEvent instead, or take the lock with the NamedLockRegistry.";
+
     private Interception() {}
 
-    public static void checkPossible(Method method, Class<?> beanType, boolean onType) {
+    static void checkPossible(Method method, Class<?> beanType, boolean onType) {
         if (Proxy.isProxyClass(beanType)) {
             return;
         }
@@ -62,7 +67,7 @@ public final class Interception {
                     "Make it public.");
         }
         if (!onType && isLifecycleCallback(method, beanType)) {
-            throw lifecycleCallback();
+            throw new StoreSetupException(CALLBACK, CALLBACK_ACTION);
         }
     }
 
@@ -79,7 +84,7 @@ public final class Interception {
         if (!lock.onType()
                 && lock.method().getParameterCount() == 0
                 && (name.equals(definition.getInitMethodName()) || name.equals(definition.getDestroyMethodName()))) {
-            throw GuardedMethod.refuse(lock.annotation(), lock.method(), lifecycleCallback());
+            throw lock.refuse(CALLBACK, CALLBACK_ACTION);
         }
     }
 
@@ -94,11 +99,5 @@ public final class Interception {
                             + " would call it past the proxy.",
                     "Break the cycle, or inject the bean with @Lazy.");
         }
-    }
-
-    private static StoreSetupException lifecycleCallback() {
-        return new StoreSetupException(
-                "it is a lifecycle callback, which Spring calls on the bean itself and not on its proxy.",
-                "Use @EventListener(ApplicationReadyEvent.class) or ContextClosedEvent instead, or take the lock with the NamedLockRegistry.");
     }
 }

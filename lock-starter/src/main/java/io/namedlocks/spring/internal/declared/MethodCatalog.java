@@ -3,6 +3,7 @@ package io.namedlocks.spring.internal.declared;
 import io.namedlocks.spring.LeaderRound;
 import io.namedlocks.spring.NamedLock;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,6 +26,8 @@ import org.springframework.beans.factory.config.SmartInstantiationAwareBeanPostP
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ApplicationContextAware;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.KotlinDetector;
+import org.springframework.core.KotlinReflectionParameterNameDiscoverer;
 import org.springframework.core.PriorityOrdered;
 import org.springframework.core.annotation.AnnotationUtils;
 import org.springframework.core.annotation.MergedAnnotation;
@@ -43,8 +46,7 @@ public final class MethodCatalog
                 SmartInitializingSingleton,
                 ApplicationContextAware {
     private ConfigurableListableBeanFactory beans;
-    private LockReader locks;
-    private RoundReader rounds;
+    private DeclarationReader reader;
     private final Map<Class<?>, Map<Method, List<GuardedMethod>>> byType = new ConcurrentHashMap<>();
 
     /** The beans with declarations that went through initialization, which mocks and ready-made singletons do not. */
@@ -57,11 +59,7 @@ public final class MethodCatalog
     @Override
     public void setApplicationContext(ApplicationContext context) {
         beans = ((ConfigurableApplicationContext) context).getBeanFactory();
-        AnnotationValues values = new AnnotationValues(beans, context.getEnvironment());
-        TemplateParser parser = new TemplateParser(beans);
-
-        this.locks = new LockReader(values, parser);
-        this.rounds = new RoundReader(values, parser);
+        reader = new DeclarationReader(beans, context.getEnvironment());
     }
 
     /** Every declaration of one kind, in the order of {@link #forEach}. */
@@ -122,9 +120,9 @@ public final class MethodCatalog
         return methodsOf(type).stream()
                 .map(declared -> AopUtils.getMostSpecificMethod(declared, type))
                 .distinct()
-                .filter(method -> !KotlinOverloads.isGenerated(method))
+                .filter(method -> !isKotlinOverload(method))
                 .flatMap(method -> Stream.<@Nullable GuardedMethod>of(
-                        rounds.read(method, type), locks.read(method, type, onTypes)))
+                        reader.roundOf(method, type), reader.lockOf(method, type, onTypes)))
                 .filter(Objects::nonNull)
                 .collect(Collectors.groupingBy(GuardedMethod::method));
     }
@@ -142,6 +140,20 @@ public final class MethodCatalog
             return List.of();
         }
         return methods;
+    }
+
+    /**
+     * Whether {@code @JvmOverloads} has generated it. Such a method has a copy of the function's annotations and is final, but
+     * needs no advice: it calls the function itself, through the proxy.
+     */
+    private static boolean isKotlinOverload(Method method) {
+        return Modifier.isFinal(method.getModifiers())
+                && KotlinDetector.isKotlinType(method.getDeclaringClass())
+                && KotlinDetector.isKotlinReflectPresent()
+                && Arrays.stream(method.getDeclaringClass().getDeclaredMethods())
+                        .anyMatch(other -> other.getName().equals(method.getName() + "$default"))
+                // Only a function that the user wrote is known to Kotlin's reflection.
+                && new KotlinReflectionParameterNameDiscoverer().getParameterNames(method) == null;
     }
 
     @Override
