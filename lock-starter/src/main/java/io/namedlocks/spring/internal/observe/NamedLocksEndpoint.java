@@ -55,19 +55,18 @@ public class NamedLocksEndpoint {
         this.checks = checks;
     }
 
-    /** The checks are given also while the store is down. After one listing has failed, no other waits for it again. */
+    /** The checks are given also while the store is down. */
     @ReadOperation
     public Overview overview(@Nullable String prefix, @Nullable String after, @Nullable Integer limit) {
-        Listings listings = listings(prefix, after, limit);
-        Reader reader = new Reader();
+        Listings listings = validated(() -> new Listings(admin(), prefix, after, limit));
         return new Overview(
                 admin().nodeName(),
                 admin().storeStatus().map(StoreStatus::store).orElse("memory"),
-                reader.read(() -> listings.queues(LockAdmin.Kind.LOCK)),
-                reader.read(listings::rounds),
-                reader.read(() -> listings.queues(LockAdmin.Kind.ROUND)),
-                reader.read(() -> listings.queues(LockAdmin.Kind.LEADER)),
-                reader.read(listings::documents),
+                listings.queues(LockAdmin.Kind.LOCK),
+                listings.rounds(),
+                listings.queues(LockAdmin.Kind.ROUND),
+                listings.queues(LockAdmin.Kind.LEADER),
+                listings.documents(locks.documents()),
                 checks.report());
     }
 
@@ -75,14 +74,13 @@ public class NamedLocksEndpoint {
     @ReadOperation
     public @Nullable Object part(
             @Selector String part, @Nullable String prefix, @Nullable String after, @Nullable Integer limit) {
-        Listings listings = listings(prefix, after, limit);
-        Reader reader = new Reader();
+        Listings listings = validated(() -> new Listings(admin(), prefix, after, limit));
         return switch (part) {
-            case "locks" -> reader.read(() -> listings.queues(LockAdmin.Kind.LOCK));
-            case "rounds" -> reader.read(listings::rounds);
-            case "running" -> reader.read(() -> listings.queues(LockAdmin.Kind.ROUND));
-            case "leaders" -> reader.read(() -> listings.queues(LockAdmin.Kind.LEADER));
-            case "documents" -> reader.read(listings::documents);
+            case "locks" -> listings.queues(LockAdmin.Kind.LOCK);
+            case "rounds" -> listings.rounds();
+            case "running" -> listings.queues(LockAdmin.Kind.ROUND);
+            case "leaders" -> listings.queues(LockAdmin.Kind.LEADER);
+            case "documents" -> listings.documents(locks.documents());
             case "checks" -> checks.report();
             default -> null;
         };
@@ -110,10 +108,6 @@ public class NamedLocksEndpoint {
         }
     }
 
-    private Listings listings(@Nullable String prefix, @Nullable String after, @Nullable Integer limit) {
-        return new Listings(locks, admin(), validated(() -> PageRequest.of(prefix, after, limit)));
-    }
-
     private LockAdmin admin() {
         return Optional.ofNullable(locks.spi())
                 .map(LockEngine::admin)
@@ -127,19 +121,6 @@ public class NamedLocksEndpoint {
         } catch (IllegalArgumentException bad) {
             String why = String.valueOf(bad.getMessage());
             throw new InvalidEndpointRequestException(why, why, bad);
-        }
-    }
-
-    private static final class Reader {
-        private @Nullable String error;
-
-        <T> Page<T> read(Supplier<Page<T>> listing) {
-            try {
-                return error == null ? validated(listing) : Page.failed(error);
-            } catch (NamedLockException failure) {
-                error = failure.getMessage();
-                return Page.failed(error);
-            }
         }
     }
 }

@@ -1,7 +1,6 @@
 package io.namedlocks.spring.internal.observe;
 
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 
@@ -14,15 +13,4 @@ import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 public record Page<T>(
         @Nullable List<T> items,
         @Nullable String next,
-        @Nullable String error) implements OperationResponseBody {
-    /** Takes one item more than the page has room for, which shows that another page follows. */
-    static <T> Page<T> of(List<T> found, int limit, Function<T, String> key) {
-        return found.size() > limit
-                ? new Page<>(found.subList(0, limit), key.apply(found.get(limit - 1)), null)
-                : new Page<>(found, null, null);
-    }
-
-    static <T> Page<T> failed(@Nullable String error) {
-        return new Page<>(null, null, error);
-    }
-}
+        @Nullable String error) implements OperationResponseBody {}
