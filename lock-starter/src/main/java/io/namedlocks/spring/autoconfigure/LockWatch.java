@@ -3,16 +3,13 @@ package io.namedlocks.spring.autoconfigure;
 import io.micrometer.observation.ObservationRegistry;
 import io.namedlocks.spi.LockAdmin;
 import io.namedlocks.spring.NamedLocksProperties;
-import io.namedlocks.spring.internal.declared.DeclaredLock;
 import io.namedlocks.spring.internal.declared.Engines;
 import io.namedlocks.spring.internal.declared.MethodCatalog;
-import io.namedlocks.spring.internal.observe.CheckedLock;
 import io.namedlocks.spring.internal.observe.DeclaredLockChecks;
 import io.namedlocks.spring.internal.observe.NameTags;
 import io.namedlocks.spring.internal.observe.SlowHolds;
 import io.namedlocks.spring.internal.observe.Usages;
 import io.namedlocks.spring.internal.observe.WaitObservations;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -45,14 +42,9 @@ final class LockWatch implements SmartInitializingSingleton, DisposableBean {
         Optional<LockAdmin> registry = Engines.adminOf(beans);
         boolean sharedStore = registry.flatMap(LockAdmin::storeStatus).isPresent();
         Usages usages = new Usages();
-        MethodCatalog catalog = beans.getBean(MethodCatalog.class);
-        List<CheckedLock> locks = catalog.all(DeclaredLock.class).stream()
-                .map(lock -> CheckedLock.of(lock, catalog.isTransactional(lock), usages))
-                .distinct()
-                .toList();
-        checks.check(locks, sharedStore);
+        boolean hasLocks = checks.check(beans.getBean(MethodCatalog.class), usages, sharedStore);
         registry.ifPresent(admin -> {
-            if (!locks.isEmpty()) {
+            if (hasLocks) {
                 admin.addLockListener(usages);
             }
             beans.getBeanProvider(ObservationRegistry.class)

@@ -26,11 +26,6 @@ public record LockFindings(
         sharedWith = List.copyOf(sharedWith);
     }
 
-    /** The four findings, in order. */
-    public List<Finding> findings() {
-        return List.of(names, holds, retries, meters);
-    }
-
     @Override
     public String toString() {
         return method + " locks " + name + line("names", names) + line("holds", holds) + line("retries", retries)

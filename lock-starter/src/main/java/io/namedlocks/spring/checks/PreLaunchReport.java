@@ -1,6 +1,5 @@
 package io.namedlocks.spring.checks;
 
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -14,16 +13,6 @@ public record PreLaunchReport(Verdict verdict, List<LockFindings> locks) {
     /** Copies the list. */
     public PreLaunchReport {
         locks = List.copyOf(locks);
-    }
-
-    /** The report of these findings. */
-    public static PreLaunchReport of(List<LockFindings> locks) {
-        Verdict worst = locks.stream()
-                .flatMap(lock -> lock.findings().stream())
-                .map(Finding::verdict)
-                .max(Comparator.naturalOrder())
-                .orElse(Verdict.UNKNOWN);
-        return new PreLaunchReport(worst, locks);
     }
 
     /**

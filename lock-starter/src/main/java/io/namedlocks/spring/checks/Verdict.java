@@ -8,6 +8,6 @@ public enum Verdict {
     UNKNOWN,
     /** It may be meant, but somebody should look. */
     WARN,
-    /** It should be mended before launch. */
+    /** It should be fixed before launch. */
     FAIL
 }
