@@ -27,7 +27,7 @@ final class VirtualThreads {
         var threads = (ExecutorService)
                 Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
         List<Future<?>> visits = new ArrayList<>();
-        try (HeldLock gate = request.acquire()) {
+        try (HeldLock blocker = request.acquire()) {
             for (int i = 0; i < THREADS; i++) {
                 visits.add(threads.submit(() -> request.run(lock -> {
                     int before = counted;
@@ -35,7 +35,7 @@ final class VirtualThreads {
                     counted = before + 1;
                 })));
             }
-            eventually(() -> assertThat(locks.query(gate.name()).pending()).hasSize(THREADS));
+            eventually(() -> assertThat(locks.query(blocker.name()).pending()).hasSize(THREADS));
         }
         for (Future<?> visit : visits) {
             visit.get();

@@ -39,20 +39,16 @@ record DefaultStoreCheck(NamedLocksProperties properties, ApplicationContext con
                 hasBeanOf(CLIENTS.subList(0, 2)) || context.getEnvironment().containsProperty("named-locks.redis.url");
         boolean sql = context.getBeanProvider(DataSource.class).stream().anyMatch(source -> !isEmbedded(source));
         CloudPlatform platform = CloudPlatform.getActive(context.getEnvironment());
+        String sign;
         if (StringUtils.hasLength(properties.namespace())) {
-            refuse("named-locks.namespace is", sql && !redis);
+            sign = "named-locks.namespace is";
         } else if (platform != null && platform != CloudPlatform.NONE) {
-            refuse(
-                    "the application runs on " + platform + ", where it is likely to have several instances",
-                    sql && !redis);
+            sign = "the application runs on " + platform + ", where it is likely to have several instances";
         } else if (redis || sql || hasBeanOf(CLIENTS) || hasRemoteR2dbc()) {
-            refuse(
-                    "the application has a " + (redis ? "Redis" : "database") + " that other instances may share",
-                    sql && !redis);
+            sign = "the application has a " + (redis ? "Redis" : "database") + " that other instances may share";
+        } else {
+            return;
         }
-    }
-
-    private void refuse(String sign, boolean sql) {
         String namespace = StringUtils.hasLength(properties.namespace())
                 ? properties.namespace()
                 : context.getEnvironment()
@@ -68,7 +64,7 @@ record DefaultStoreCheck(NamedLocksProperties properties, ApplicationContext con
 
             Or, if one JVM is all that the locks must cover:
 
-                named-locks.store=memory""".formatted(sql ? "jdbc" : "redis", namespace));
+                named-locks.store=memory""".formatted(sql && !redis ? "jdbc" : "redis", namespace));
     }
 
     private boolean hasBeanOf(List<String> types) {

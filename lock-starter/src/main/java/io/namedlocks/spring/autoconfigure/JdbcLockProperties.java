@@ -14,7 +14,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param password Password for named-locks.jdbc.url.
  */
 @ConfigurationProperties("named-locks.jdbc")
-public record JdbcLockProperties(
+record JdbcLockProperties(
         @DefaultValue("named_locks_") String tablePrefix,
         @DefaultValue("true") boolean createSchema,
         @Nullable String url,

@@ -54,14 +54,11 @@ public final class JdbcLockStoreAutoConfiguration {
         if (marked.size() + (hasUrl ? 1 : 0) > 1) {
             throw new StoreSetupException(
                     "More than one database is given for the locks.",
-                    "Keep either one @LockDataSource bean or named-locks.jdbc.url.",
-                    null);
+                    "Keep either one @LockDataSource bean or named-locks.jdbc.url.");
         }
         if (!hasUrl && (StringUtils.hasText(properties.username()) || StringUtils.hasText(properties.password()))) {
             throw new StoreSetupException(
-                    "named-locks.jdbc has a username or a password, but no url.",
-                    "Set named-locks.jdbc.url too.",
-                    null);
+                    "named-locks.jdbc has a username or a password, but no url.", "Set named-locks.jdbc.url too.");
         }
         if (!marked.isEmpty()) {
             // A pool would hand out its old connections again, and so hide that the address has moved.
@@ -73,8 +70,7 @@ public final class JdbcLockStoreAutoConfiguration {
         if (!ClassUtils.isPresent("org.springframework.boot.jdbc.DataSourceBuilder", context.getClassLoader())) {
             throw new StoreSetupException(
                     "named-locks.store is jdbc, but Spring Boot's JDBC support is not on the class path.",
-                    "Add spring-boot-starter-jdbc and the database's driver.",
-                    null);
+                    "Add spring-boot-starter-jdbc and the database's driver.");
         }
         return url != null && hasUrl
                 ? UnpooledDataSources.of(url, properties.username(), properties.password(), context)

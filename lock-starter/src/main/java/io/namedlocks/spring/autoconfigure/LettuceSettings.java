@@ -67,16 +67,14 @@ final class LettuceSettings {
         if (factory == null) {
             throw new StoreSetupException(
                     "named-locks.store is redis, but the application has no RedisConnectionFactory, or several.",
-                    "Set named-locks.redis.url; or add spring-boot-starter-data-redis and set spring.data.redis.*, or mark one factory @Primary.",
-                    null);
+                    "Set named-locks.redis.url; or add spring-boot-starter-data-redis and set spring.data.redis.*, or mark one factory @Primary.");
         }
         if (!(factory instanceof LettuceConnectionFactory lettuce)) {
             throw new StoreSetupException(
                     "Named locks need the Lettuce client, but the application connects to Redis with "
                             + factory.getClass().getSimpleName() + ".",
                     "Set named-locks.redis.url, which gives the locks a client of their own. Or, in place of Jedis, set"
-                            + " spring.data.redis.client-type to lettuce.",
-                    null);
+                            + " spring.data.redis.client-type to lettuce.");
         }
         return new LettuceSettings(lettuce);
     }

@@ -1,16 +1,19 @@
 package io.namedlocks.spring.autoconfigure;
 
 import io.namedlocks.NamedLockRegistry;
-import java.util.Optional;
+import io.namedlocks.spi.LockAdmin;
+import io.namedlocks.spring.internal.declared.Engines;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.springframework.boot.context.event.ApplicationReadyEvent;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ApplicationListener;
 import org.springframework.core.Ordered;
+import org.springframework.core.annotation.Order;
 
 /** Keeps a starting application from reporting ready while its store pauses and so grants nothing. */
-final class ReadinessDelay implements ApplicationListener<ApplicationReadyEvent>, Ordered {
+@Order(Ordered.HIGHEST_PRECEDENCE)
+final class ReadinessDelay implements ApplicationListener<ApplicationReadyEvent> {
     private static final long POLL = TimeUnit.MILLISECONDS.toNanos(50);
 
     private final ApplicationContext context;
@@ -32,14 +35,9 @@ final class ReadinessDelay implements ApplicationListener<ApplicationReadyEvent>
     }
 
     private static boolean pauses(NamedLockRegistry locks) {
-        return Optional.ofNullable(locks.spi())
-                .flatMap(engine -> engine.admin().storeStatus())
+        return Engines.adminOf(locks)
+                .flatMap(LockAdmin::storeStatus)
                 .filter(status -> !status.pause().isZero())
                 .isPresent();
-    }
-
-    @Override
-    public int getOrder() {
-        return HIGHEST_PRECEDENCE;
     }
 }

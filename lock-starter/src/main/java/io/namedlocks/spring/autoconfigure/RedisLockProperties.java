@@ -17,7 +17,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param sslBundle Name of the SSL bundle for named-locks.redis.url. It turns TLS on.
  */
 @ConfigurationProperties("named-locks.redis")
-public record RedisLockProperties(
+record RedisLockProperties(
         @DefaultValue("false") boolean trustFailover,
         @Nullable String url,
         @Nullable String username,

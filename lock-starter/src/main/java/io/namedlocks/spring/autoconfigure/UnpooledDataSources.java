@@ -71,8 +71,7 @@ final class UnpooledDataSources {
         }
         throw new StoreSetupException(
                 "named-locks.store is jdbc, but the application has no DataSource, or several and no primary one.",
-                "Set spring.datasource.url or named-locks.jdbc.url, or mark a DataSource with @LockDataSource.",
-                null);
+                "Set spring.datasource.url or named-locks.jdbc.url, or mark a DataSource with @LockDataSource.");
     }
 
     private static DataSource like(DataSource own, String tablePrefix, ApplicationContext context) {

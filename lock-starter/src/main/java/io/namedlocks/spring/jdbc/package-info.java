@@ -1,4 +1,4 @@
-/** The mark for the data source of the JDBC store. */
+/** The qualifier for the data source of the JDBC store. */
 @NullMarked
 package io.namedlocks.spring.jdbc;
 

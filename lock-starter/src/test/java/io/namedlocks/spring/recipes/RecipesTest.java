@@ -110,10 +110,10 @@ class RecipesTest {
                     old -> new Token("new" + refreshes.incrementAndGet(), Instant.MAX));
             assertThat(tokens.tokenFor("ann").value()).isEqualTo("new1");
         };
-        HeldLock gate = cluster.holdElsewhere("token:ann");
+        HeldLock blocker = cluster.holdElsewhere("token:ann");
         CompletableFuture<Void> callers = start(3, askOnNode);
         cluster.awaitWaiters("token:ann", 3);
-        gate.close();
+        blocker.close();
         callers.join();
         cluster.storeDown();
         askOnNode.accept(0);

@@ -5,6 +5,7 @@ import io.namedlocks.spi.LockAdmin;
 import io.namedlocks.spi.LockEngine;
 import io.namedlocks.store.StoreSetupException;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 
 /** Finds the engine of the registry bean. A mock has none. */
@@ -13,10 +14,11 @@ public final class Engines {
 
     /** The view of the application's one registry, unless it has none, several or a mock. */
     public static Optional<LockAdmin> adminOf(BeanFactory beans) {
-        return Optional.ofNullable(
-                        beans.getBeanProvider(NamedLockRegistry.class).getIfUnique())
-                .map(NamedLockRegistry::spi)
-                .map(LockEngine::admin);
+        return adminOf(beans.getBeanProvider(NamedLockRegistry.class).getIfUnique());
+    }
+
+    public static Optional<LockAdmin> adminOf(@Nullable NamedLockRegistry registry) {
+        return Optional.ofNullable(registry).map(NamedLockRegistry::spi).map(LockEngine::admin);
     }
 
     /** The engine, for what can't keep its promises without one. */

@@ -4,14 +4,13 @@ import io.namedlocks.NamedLockException;
 import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.documents.DocumentLock;
 import io.namedlocks.spi.LockAdmin;
-import io.namedlocks.spi.LockEngine;
 import io.namedlocks.spi.LockNames;
 import io.namedlocks.spi.RoundInfo;
 import io.namedlocks.spi.StoreStatus;
 import io.namedlocks.spring.checks.PreLaunchChecks;
 import io.namedlocks.spring.checks.PreLaunchReport;
+import io.namedlocks.spring.internal.declared.Engines;
 import java.security.Principal;
-import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -109,8 +108,7 @@ public class NamedLocksEndpoint {
     }
 
     private LockAdmin admin() {
-        return Optional.ofNullable(locks.spi())
-                .map(LockEngine::admin)
+        return Engines.adminOf(locks)
                 .orElseThrow(() -> new IllegalStateException(
                         "The NamedLockRegistry bean is a " + locks.getClass().getName() + ", which can't be listed"));
     }

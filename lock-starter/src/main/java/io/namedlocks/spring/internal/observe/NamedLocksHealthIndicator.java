@@ -2,9 +2,8 @@ package io.namedlocks.spring.internal.observe;
 
 import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.spi.LockAdmin;
-import io.namedlocks.spi.LockEngine;
 import io.namedlocks.spi.StoreStatus;
-import java.util.Optional;
+import io.namedlocks.spring.internal.declared.Engines;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 
@@ -18,8 +17,7 @@ public final class NamedLocksHealthIndicator implements HealthIndicator {
 
     @Override
     public Health health() {
-        LockAdmin admin =
-                Optional.ofNullable(locks.spi()).map(LockEngine::admin).orElse(null);
+        LockAdmin admin = Engines.adminOf(locks).orElse(null);
         if (admin == null) {
             return Health.unknown()
                     .withDetail("registry", locks.getClass().getName())

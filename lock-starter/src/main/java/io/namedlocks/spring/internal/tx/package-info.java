@@ -1,4 +1,4 @@
-/** Ties locks to Spring's transactions. Loaded only where spring-tx is present. Not for users. */
+/** Binds locks to Spring's transactions. Loaded only where spring-tx is present. Not for users. */
 @NullMarked
 package io.namedlocks.spring.internal.tx;
 
