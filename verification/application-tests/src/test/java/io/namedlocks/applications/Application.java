@@ -15,22 +15,24 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.springframework.util.FileSystemUtils;
 
-/** The applications that the tests build. Each gets the starter by the README's dependency block. */
+/** The applications that the tests build. Each gets the starter by the README's or the guide's dependency block. */
 enum Application {
     SHOP(Kind.README),
     SHOP_WITH_REDIS(Kind.README, REDIS),
     SHOP_WITH_JDBC(Kind.README, JDBC),
+    BANK(Kind.GUIDE),
     BARE(Kind.PROBE),
     WITH_ACTUATOR_AND_SECURITY(Kind.PROBE, ACTUATOR, SECURITY),
     WITH_REACTOR_AND_ASPECTJ(Kind.PROBE, REACTOR, ASPECTJ),
     BARE_ON_OLDEST_BOOT(Kind.OLDEST_BOOT),
     SHOP_ON_BOOT_3(Kind.README),
-FULL_ON_OLDEST_BOOT(Kind.OLDEST_BOOT, Library.values()),
+    FULL_ON_OLDEST_BOOT(Kind.OLDEST_BOOT, Library.values()),
     AOT_WITH_REDIS(Kind.AOT, REDIS, REACTOR, TRANSACTIONS, ACTUATOR),
     AOT_WITH_JDBC(Kind.AOT, JDBC, TRANSACTIONS);
 
     private enum Kind {
         README,
+        GUIDE,
         PROBE,
         OLDEST_BOOT,
         AOT
@@ -47,7 +49,9 @@ FULL_ON_OLDEST_BOOT(Kind.OLDEST_BOOT, Library.values()),
     }
 
     String bootVersion() {
-if (this == SHOP_ON_BOOT_3) { return System.getProperty("refused-boot.version"); }
+        if (this == SHOP_ON_BOOT_3) {
+            return System.getProperty("refused-boot.version");
+        }
         return System.getProperty(kind == Kind.OLDEST_BOOT ? "oldest-boot.version" : "newest-boot.version");
     }
 
@@ -62,17 +66,19 @@ if (this == SHOP_ON_BOOT_3) { return System.getProperty("refused-boot.version");
                         .replace("{aot-phase}", kind == Kind.AOT ? "prepare-package" : "none")
                         .replace(
                                 "{dependencies}",
-                                Readme.firstBlock("xml")
+                                (kind == Kind.GUIDE ? Page.GUIDE : Page.README).firstBlock("xml")
                                         + libraries.stream()
                                                 .map(each -> each.dependencies)
                                                 .collect(Collectors.joining())));
         if (kind == Kind.README) {
             writeShop(Files.createDirectories(project.resolve("src/main/java/com/example")));
+        } else if (kind == Kind.GUIDE) {
+            writeBank(Files.createDirectories(project.resolve("src/main/java/com/example")), resources);
         } else {
             writeProbe(project.resolve("src/main/java"));
         }
         if (!libraries.isEmpty() && (kind == Kind.README || kind == Kind.AOT)) {
-            String properties = Readme.firstBlock("properties");
+            String properties = Page.README.firstBlock("properties");
             Files.writeString(
                     resources.resolve("application.properties"),
                     libraries.contains(JDBC) ? properties.replace("=redis", "=jdbc") : properties);
@@ -80,8 +86,14 @@ if (this == SHOP_ON_BOOT_3) { return System.getProperty("refused-boot.version");
     }
 
     private static void writeShop(Path sources) throws IOException {
-        Files.writeString(sources.resolve("Drafts.java"), "package com.example;\n" + Readme.firstBlock("java"));
+        Files.writeString(sources.resolve("Drafts.java"), "package com.example;\n" + Page.README.firstBlock("java"));
         Files.copy(Workshop.TEMPLATES.resolve("ShopApplication.java"), sources.resolve("ShopApplication.java"));
+    }
+
+    private static void writeBank(Path sources, Path resources) throws IOException {
+        Files.writeString(sources.resolve("Accounts.java"), "package com.example;\n" + Page.GUIDE.firstBlock("java"));
+        Files.copy(Workshop.TEMPLATES.resolve("BankApplication.java"), sources.resolve("BankApplication.java"));
+        Files.writeString(resources.resolve("application.properties"), Page.GUIDE.firstBlock("properties"));
     }
 
     private void writeProbe(Path sources) throws IOException {

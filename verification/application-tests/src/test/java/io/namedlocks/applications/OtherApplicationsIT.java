@@ -44,12 +44,13 @@ class OtherApplicationsIT {
     }
 
     @Test
-void anOlderBootIsRefused() {
-    assertThat(outputOf(jar(Application.SHOP_ON_BOOT_3), 1)).contains("APPLICATION FAILED TO START", "needs Spring Boot 4.0 or later");
-}
+    void anOlderBootIsRefused() {
+        assertThat(outputOf(jar(Application.SHOP_ON_BOOT_3), 1))
+                .contains("APPLICATION FAILED TO START", "needs Spring Boot 4.0 or later");
+    }
 
-@Test
-void redisWorksAfterAotProcessing() {
+    @Test
+    void redisWorksAfterAotProcessing() {
         JavaProcess.Builder process =
                 jar(Application.AOT_WITH_REDIS).jvmOptions(AOT).args(Store.REDIS.connection());
         assertThat(assertWorks(Application.AOT_WITH_REDIS, process, "redis")).contains("AOT-processed");
