@@ -26,7 +26,7 @@ import org.springframework.jdbc.datasource.embedded.EmbeddedDatabaseType;
 import org.springframework.scheduling.TaskScheduler;
 import org.springframework.scheduling.annotation.Scheduled;
 
-/** The two rolling deploys of docs/from-shedlock.md, with the real ShedLock. The test sets the clock and makes the ticks. */
+/** The two rolling deploys of docs/migrating.md, with the real ShedLock. The test sets the clock and makes the ticks. */
 class MoveFromShedLockTest {
     private static final String EVERY_MINUTE = "0 * * * * *";
 

@@ -36,9 +36,12 @@ import org.springframework.dao.EmptyResultDataAccessException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.resilience.annotation.EnableResilientMethods;
 import org.springframework.test.context.bean.override.mockito.MockitoBean;
-import org.springframework.test.context.junit.jupiter.SpringJUnitConfig;
+import org.springframework.test.context.junit.jupiter.web.SpringJUnitWebConfig;
+import org.springframework.test.web.servlet.assertj.MockMvcTester;
+import org.springframework.web.context.WebApplicationContext;
+import org.springframework.web.servlet.config.annotation.EnableWebMvc;
 
-@SpringJUnitConfig
+@SpringJUnitWebConfig
 @AutoConfigureNamedLocks
 @ImportAutoConfiguration({
     DataSourceAutoConfiguration.class,
@@ -50,7 +53,8 @@ import org.springframework.test.context.junit.jupiter.SpringJUnitConfig;
 class RecipesTest {
     @Configuration
     @EnableResilientMethods
-    @Import({Accounts.class, Fees.class, Invoices.class})
+    @EnableWebMvc
+    @Import({Accounts.class, Fees.class, Invoices.class, PaymentController.class})
     static class Application {}
 
     @Autowired
@@ -163,6 +167,19 @@ class RecipesTest {
         invoices.collect(7);
         verify(payments, times(2)).charge("invoice-7");
         assertThat(receipt()).isEqualTo("successor's");
+    }
+
+    @Test
+    void aDuplicateSubmitIsRefusedWhileTheFirstRunsAndGetsItsReceiptAfterwards(WebApplicationContext context) {
+        MockMvcTester web = MockMvcTester.from(context);
+        given(payments.charge("invoice-7")).willAnswer(call -> {
+            start(1, thread -> assertThat(web.post().uri("/invoices/7/payment")).hasStatus(409))
+                    .join();
+            return "receipt";
+        });
+        assertThat(web.post().uri("/invoices/7/payment")).hasStatusOk().hasBodyTextEqualTo("receipt");
+        assertThat(web.post().uri("/invoices/7/payment")).hasStatusOk().hasBodyTextEqualTo("receipt");
+        verify(payments).charge("invoice-7");
     }
 
     private long total() {
