@@ -1,5 +1,7 @@
 package io.namedlocks.spring.autoconfigure;
 
+import static io.namedlocks.spring.internal.declared.OptionalLibraries.CLIENTS;
+
 import io.namedlocks.spring.NamedLocksProperties;
 import io.namedlocks.store.LockStore;
 import io.namedlocks.store.StoreSetupException;
@@ -19,14 +21,6 @@ import org.springframework.util.StringUtils;
 record DefaultStoreCheck(NamedLocksProperties properties, ApplicationContext context)
         implements SmartInitializingSingleton {
 
-    private static final List<String> CLIENTS = List.of(
-            "org.springframework.data.redis.connection.RedisConnectionFactory",
-            "org.redisson.api.RedissonClient",
-            "com.mongodb.client.MongoClient",
-            "com.mongodb.reactivestreams.client.MongoClient",
-            "com.datastax.oss.driver.api.core.CqlSession",
-            "com.couchbase.client.java.Cluster",
-            "org.neo4j.driver.Driver");
     private static final Pattern EMBEDDED = Pattern.compile(
             "jdbc:(h2|hsqldb|derby|sqlite):(?!(tcp:|ssl:|hsqls?:|https?:)?//).*", Pattern.CASE_INSENSITIVE);
 

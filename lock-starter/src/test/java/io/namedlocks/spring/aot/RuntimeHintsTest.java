@@ -9,13 +9,19 @@ import io.namedlocks.spring.NamedLock;
 import io.namedlocks.spring.autoconfigure.NamedLocksAutoConfiguration;
 import io.namedlocks.spring.selfcalls.UnsafeCalls;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.springframework.aot.generate.DefaultGenerationContext;
 import org.springframework.aot.generate.InMemoryGeneratedFiles;
 import org.springframework.aot.generate.NameGenerator;
 import org.springframework.aot.hint.RuntimeHints;
+import org.springframework.aot.hint.TypeReference;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.context.aot.ApplicationContextAotGenerator;
 import org.springframework.core.io.Resource;
@@ -23,6 +29,7 @@ import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import org.springframework.javapoet.ClassName;
 import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.util.ClassUtils;
 
 class RuntimeHintsTest {
     private static final RuntimeHints HINTS = process(Orders.class);
@@ -89,6 +96,27 @@ class RuntimeHintsTest {
         assertThat(reflection().onType(PlatformTransactionManager.class)).accepts(HINTS);
         assertThat(reflection().onFieldAccess(LettuceConnectionFactory.class, "configuration"))
                 .accepts(HINTS);
+    }
+
+    /** Goes by the class names that stand as text in the sources that test for a class's presence. */
+    @Test
+    void everyClassWhosePresenceIsTestedIsKept() throws IOException {
+        List<String> tested = new ArrayList<>();
+        try (Stream<Path> files = Files.walk(Path.of("src/main/java"))) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                String source = Files.readString(file);
+                if (source.contains("ClassUtils.isPresent(")) {
+                    Pattern.compile("\"([a-z0-9.]+\\.[A-Z]\\w+)\"")
+                            .matcher(source)
+                            .results()
+                            .forEach(name -> tested.add(name.group(1)));
+                }
+            }
+        }
+        assertThat(tested)
+                .filteredOn(name -> ClassUtils.isPresent(name, null))
+                .hasSizeGreaterThan(10)
+                .allMatch(name -> reflection().onType(TypeReference.of(name)).test(HINTS));
     }
 
     @Test

@@ -1,31 +1,33 @@
 package io.namedlocks.spring.internal.aot;
 
+import io.namedlocks.spring.internal.declared.OptionalLibraries;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.RuntimeHintsRegistrar;
 
 /** The stores' scripts and schema, and what this library looks up by name in others. */
 final class LibraryHints implements RuntimeHintsRegistrar {
-    /** The classes whose presence turns something on. One that an image hid would turn it off without a word. */
+    /**
+     * The classes whose presence turns something on, besides the {@link OptionalLibraries}. One that an image hid would turn it off
+     * without a word.
+     */
     private static final List<String> DETECTED = List.of(
-            "com.zaxxer.hikari.HikariDataSource",
             "io.lettuce.core.RedisClient",
-            "org.hibernate.Session",
+            "io.r2dbc.spi.ConnectionFactory",
+            "org.springframework.boot.data.redis.autoconfigure.DataRedisConnectionDetails",
             "org.springframework.boot.jdbc.DataSourceBuilder",
-            "org.springframework.data.redis.connection.RedisConnectionFactory",
-            "org.springframework.jdbc.datasource.ConnectionHolder",
-            "org.springframework.orm.jpa.EntityManagerHolder",
-            "org.springframework.r2dbc.connection.ConnectionHolder",
-            "org.springframework.transaction.PlatformTransactionManager",
-            "reactor.core.publisher.Flux");
+            "org.springframework.boot.micrometer.metrics.autoconfigure.export.prometheus.PrometheusScrapeEndpoint",
+            "org.springframework.boot.micrometer.metrics.export.prometheus.PrometheusPushGatewayManager");
 
     @Override
     public void registerHints(RuntimeHints hints, @Nullable ClassLoader loader) {
         hints.resources()
                 .registerPattern("io/namedlocks/store/redis/*.lua")
                 .registerPattern("io/namedlocks/store/jdbc/*.sql");
-        DETECTED.forEach(name -> hints.reflection().registerTypeIfPresent(loader, name));
+        Stream.concat(DETECTED.stream(), OptionalLibraries.classNames().stream())
+                .forEach(name -> hints.reflection().registerTypeIfPresent(loader, name));
         hints.reflection()
                 .registerTypeIfPresent(
                         loader,

@@ -14,7 +14,6 @@ import org.springframework.util.ClassUtils;
 /** The fourth check: it looks for the meters in the registries, since a filter may have denied them. */
 final class MeterCheck {
     private static final List<String> METERS = List.of("named.lock.wait", "named.lock.skipped", "named.lock.hold");
-    private static final String BOOT_METRICS = "org.springframework.boot.micrometer.metrics.";
 
     private final List<MeterRegistry> registries;
     private final boolean prometheusServed;
@@ -24,8 +23,12 @@ final class MeterCheck {
                 .flatMap(MeterCheck::members)
                 .distinct()
                 .toList();
-        prometheusServed = hasBean(beans, BOOT_METRICS + "autoconfigure.export.prometheus.PrometheusScrapeEndpoint")
-                || hasBean(beans, BOOT_METRICS + "export.prometheus.PrometheusPushGatewayManager");
+        prometheusServed = hasBean(
+                        beans,
+                        "org.springframework.boot.micrometer.metrics.autoconfigure.export.prometheus.PrometheusScrapeEndpoint")
+                || hasBean(
+                        beans,
+                        "org.springframework.boot.micrometer.metrics.export.prometheus.PrometheusPushGatewayManager");
     }
 
     Finding judge(String label) {
