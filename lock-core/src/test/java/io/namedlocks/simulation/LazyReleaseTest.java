@@ -94,13 +94,26 @@ class LazyReleaseTest extends TwoNodes {
     }
 
     @Test
-    void aNameThatAlternatesBetweenNodesHasItsReleasesConfirmed() {
+    void theReleaseOfANameThatAlternatesBetweenNodesLeavesAtOnce() {
         for (int turn = 0; turn < 6; turn++) {
-            world.await(hold(turn % 2 == 0 ? a : b).closeAsync());
-            assertThat(turn < 2 || world.records().isEmpty())
-                    .as("turn %d", turn)
-                    .isTrue();
+            SimulatedNode node = turn % 2 == 0 ? a : b;
+            HeldLock lock = hold(node);
+            node.link.writes.clear();
+            lock.closeAsync();
+            assertThat(node.link.writes).as("turn %d", turn).hasSize(turn == 0 ? 0 : 1);
         }
+    }
+
+    @Test
+    void aNameThatWasAskedAboutHasItsLaterReleasesConfirmed() {
+        HeldLock first = hold(a);
+        attempt(b.locks.request(NAME));
+        world.pass(1100);
+        world.await(first.closeAsync());
+
+        world.await(hold(a).closeAsync());
+
+        assertThat(world.records()).isEmpty();
     }
 
     @Test

@@ -112,7 +112,7 @@ final class ClusterQueue {
             }
         }
         ticket.queue = this;
-        node.releases.choose(ticket, blocked);
+        node.releases.choose(ticket, node.store.deliversWakeUps());
         own.add(ticket);
         if (blocked && !ticket.isThief()) {
             ticket.hold().markContended();
@@ -142,7 +142,7 @@ final class ClusterQueue {
         grantAdmitted();
         if (stage == Stage.GRANTED && isUnseenByOthers(ticket)) {
             editor.linger();
-        } else if (stage == Stage.GRANTED && ticket.lazy && own.isEmpty()) {
+        } else if (stage == Stage.GRANTED && ticket.lazy && own.isEmpty() && !node.releases.contested.contains(name)) {
             editor.ride();
         } else if (stage != Stage.UNSENT) {
             if ((stage == Stage.GRANTED || ticket.early) && !ticket.lazy && node.writer.failure() == null) {
@@ -196,13 +196,17 @@ final class ClusterQueue {
         editor.sendSoon();
     }
 
-    /** Another node wants the name, and may be waiting to learn whether this one's entries still hold. */
-    void contest() {
-        node.releases.contest(name);
+    /** Another node may be waiting to learn whether this one's entries still hold. */
+    void answerDoubt() {
         own.sent().stream().filter(ticket -> ticket.lazy).forEach(this::confirmReleaseOf);
-        if (own.isEmpty() && editor.hasRemovals()) {
+        if (editor.hasRemovals()) {
             editor.sendSoon();
         }
+    }
+
+    /** A wake-up with no news is an alert. One that is missed here is sent again, and comes with the next renewal too. */
+    boolean isAlert(@Nullable StoreRecord record) {
+        return record == null ? own.queued() == 0 : record.version() == newestVersion;
     }
 
     private void evict(ClusterTicket holder, Reason reason) {
@@ -310,6 +314,9 @@ final class ClusterQueue {
     /** As {@link #onWakeUp}, for a waiter's regular read, which also reminds the nodes whose marks are in its way. */
     void onPoll(StoreRecord record) {
         onWakeUp(record);
+        if (doubt != null && node.store.deliversWakeUps()) {
+            editor.ask(doubt.nodes());
+        }
         if (node.scheduler.nanoTime() - changedAt >= Timing.REREAD
                 && !Steals.markedNodes(entries).isEmpty()) {
             changedAt = node.scheduler.nanoTime();
@@ -351,7 +358,7 @@ final class ClusterQueue {
             }
         }
         if (foreign) {
-            node.releases.contest(name);
+            node.releases.contested.add(name);
         }
         if (present < own.sent().size() - own.unanswered()) {
             recoverMissing();

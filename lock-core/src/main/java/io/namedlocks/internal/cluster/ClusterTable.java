@@ -123,7 +123,9 @@ public final class ClusterTable implements LockTable {
             if (name == null) {
                 return;
             }
-            name.contest();
+            if (name.isAlert(record)) {
+                name.answerDoubt();
+            }
             if (record != null) {
                 name.onWakeUp(record);
             } else {
@@ -135,10 +137,11 @@ public final class ClusterTable implements LockTable {
     private void onAlerts(List<String> keys) {
         node.locked(() -> keys.stream()
                 .filter(key -> key.startsWith(Queues.KEY_PREFIX))
-                .map(key -> node.named(Queues.nameOf(key)))
-                .forEach(queue -> {
-                    queue.contest();
-                    queue.editor.refresh();
+                .map(Queues::nameOf)
+                .forEach(name -> {
+                    node.releases.asked.add(name);
+                    node.named(name).answerDoubt();
+                    node.named(name).editor.refresh();
                 }));
     }
 
@@ -216,7 +219,7 @@ public final class ClusterTable implements LockTable {
 
     private boolean looksFree(ClusterTicket ticket) {
         ClusterQueue queue = node.names.get(ticket.name());
-        return (queue == null || queue.own.isEmpty()) && !node.releases.isContested(ticket.name());
+        return (queue == null || queue.own.isEmpty()) && !node.releases.contested.contains(ticket.name());
     }
 
     /** Has a hold's next names go in the same write. If one turns out to be taken, those after it are taken back. */

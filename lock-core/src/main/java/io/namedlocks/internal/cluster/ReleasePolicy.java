@@ -10,10 +10,10 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Decides which releases are lazy: the caller goes on at once, and the removal travels with the node's next write. That saves
- * a round trip on a name that nobody else wants. On any other it would delay the next node, and make an "if available"
- * request ask before it skips (see {@link Doubt}). So a name's releases are confirmed for a while after another node was
- * seen on it, and so is that of a hold which has lasted. Guarded by the {@link Node}'s monitor.
+ * Decides which releases are lazy: the caller goes on at once, and the removal follows. If nobody else wants the name, it even
+ * waits for the node's next write. A lazy entry makes an "if available" request ask before it skips (see {@link Doubt}). So a
+ * name's releases are confirmed for a while after somebody has asked, and so is that of a hold which has lasted. Guarded by
+ * the {@link Node}'s monitor.
  */
 final class ReleasePolicy {
 
@@ -30,32 +30,45 @@ final class ReleasePolicy {
 
     private final Set<ClusterTicket> lazy = new LinkedHashSet<>();
 
-    /** The hashes of the contested names, in two generations. A name that only shares a bit is merely slower. */
-    private BitSet contested = new BitSet();
+    /** The names on which another node was seen. */
+    final RecentNames contested = new RecentNames();
 
-    private BitSet contestedBefore = new BitSet();
+    /** The names about which another node has asked. */
+    final RecentNames asked = new RecentNames();
+
     private int tick;
 
-    private static int bitOf(String name) {
-        return (name.hashCode() * 0x9E3779B9) >>> Integer.numberOfLeadingZeros(BITS - 1);
-    }
+    /** Names by their hashes, for ten to twenty seconds. One that only shares a bit with them is merely slower. */
+    static final class RecentNames {
+        private BitSet newer = new BitSet();
+        private BitSet older = new BitSet();
 
-    void contest(String name) {
-        contested.set(bitOf(name));
-    }
+        private static int bitOf(String name) {
+            return (name.hashCode() * 0x9E3779B9) >>> Integer.numberOfLeadingZeros(BITS - 1);
+        }
 
-    boolean isContested(String name) {
-        return contested.get(bitOf(name)) || contestedBefore.get(bitOf(name));
+        void add(String name) {
+            newer.set(bitOf(name));
+        }
+
+        boolean contains(String name) {
+            return newer.get(bitOf(name)) || older.get(bitOf(name));
+        }
+
+        private void age() {
+            older = newer;
+            newer = new BitSet();
+        }
     }
 
     /** "If available" requests, and the library's own for rounds and saves, are usually met by more of their kind. */
-    void choose(ClusterTicket ticket, boolean waitsOnItsNode) {
+    void choose(ClusterTicket ticket, boolean wakeUps) {
         String name = ticket.name();
-        ticket.lazy = !waitsOnItsNode
-                && !ticket.isTry()
+        ticket.lazy = !ticket.isTry()
                 && !ticket.isThief()
                 && !name.startsWith(LockNames.RESERVED)
-                && !isContested(name);
+                && !asked.contains(name)
+                && (wakeUps || !contested.contains(name));
         if (ticket.lazy) {
             ticket.enqueuedIn = tick;
             lazy.add(ticket);
@@ -71,8 +84,8 @@ final class ReleasePolicy {
     void tick(long now, boolean wakeUps) {
         silent.values().removeIf(until -> now - until > 0);
         if (++tick % TICKS_A_GENERATION == 0) {
-            contestedBefore = contested;
-            contested = new BitSet();
+            contested.age();
+            asked.age();
         }
         int limit = wakeUps ? LAZY_TICKS : LAZY_TICKS_WITHOUT_WAKE_UPS;
         while (!lazy.isEmpty() && tick - lazy.iterator().next().enqueuedIn >= limit) {

@@ -22,26 +22,37 @@ final class RecordText {
     }
 
     static String of(Edit edit, String writer) {
-        boolean plain = edit.isLoneRemoval()
-                || (edit.isLonePut() && edit.puts().get(0).node().equals(writer));
-        StringBuilder text = new StringBuilder(160).append(plain ? "*" : "");
+        if (edit.isLoneRemoval()) {
+            return ";" + edit.removals().get(0) + "@" + writer + ",";
+        } else if (edit.isLonePut() && edit.puts().get(0).node().equals(writer)) {
+            return put(edit.puts().get(0), edit.expectedVersion() == Edit.ANY_VERSION ? "" : "?");
+        }
+        StringBuilder text = new StringBuilder(160);
         if (edit.expectedVersion() != Edit.ANY_VERSION) {
             text.append(edit.expectedVersion());
         }
-        for (String id : edit.removals()) {
-            text.append('<').append(id);
+        edit.removals().forEach(id -> text.append('<').append(id));
+        edit.puts().forEach(entry -> text.append(put(entry, "")));
+        edit.alerts().forEach(node -> text.append('>').append(node));
+        return text.append('*').toString();
+    }
+
+    private static String put(Entry entry, String end) {
+        String expiry = entry.expiresAt() == Entry.NEVER ? "" : "!" + entry.expiresAt();
+        return ";" + entry.id() + "@" + entry.node() + (entry.together() ? ",+" : ",") + expiry + "=" + entry.payload()
+                + end;
+    }
+
+    /** The record that a quick edit has left. */
+    static StoreRecord after(Edit edit, long stamp) {
+        if (edit.puts().isEmpty()) {
+            return StoreRecord.absent(edit.key());
         }
-        for (Entry entry : edit.puts()) {
-            text.append(';').append(entry.id()).append('@').append(entry.node()).append(entry.together() ? ",+" : ",");
-            if (entry.expiresAt() != Entry.NEVER) {
-                text.append('!').append(entry.expiresAt());
-            }
-            text.append('=').append(entry.payload());
-        }
-        for (String node : edit.alerts()) {
-            text.append('>').append(node);
-        }
-        return text.toString();
+        Entry put = edit.puts().get(0);
+        return new StoreRecord(
+                edit.key(),
+                stamp,
+                List.of(new Entry(put.id(), put.node(), stamp, put.together(), put.expiresAt(), put.payload())));
     }
 
     /** Reads the record that fills {@code text} from the index {@code from} on. */

@@ -175,16 +175,23 @@ public final class RedisLockStore implements LockStore {
         }
         Epoch epoch = parts().epoch();
         return parts().connector().run(Script.WRITE, arguments, reply -> {
-            List<WriteReply.Result> results = new ArrayList<>(reply.size() - 1);
-            for (int i = 1; i < reply.size(); i++) {
-                StoreRecord record = RecordText.parse(edits.get(i - 1).key(), reply.get(i), 1);
-                epoch.saw(record.version());
-                results.add(new WriteReply.Result(outcome(reply.get(i).charAt(0)), record));
-            }
             WriteReply.Status status = WriteReply.Status.valueOf(reply.get(0));
-            if (status == WriteReply.Status.TAKEN) {
-                epoch.wrote(node, number);
+            if (status != WriteReply.Status.TAKEN) {
+                return WriteReply.refused(status);
             }
+            long stamp = Long.parseLong(reply.get(1));
+            long highest = stamp;
+            List<WriteReply.Result> results = new ArrayList<>(edits.size());
+            for (int i = 0; i < edits.size(); i++) {
+                String text = reply.size() == 2 ? "Q" : reply.get(i + 2);
+                StoreRecord record = text.equals("Q")
+                        ? RecordText.after(edits.get(i), stamp)
+                        : RecordText.parse(edits.get(i).key(), text, 1);
+                highest = Math.max(highest, record.version());
+                results.add(new WriteReply.Result(outcome(text.charAt(0)), record));
+            }
+            epoch.saw(highest);
+            epoch.wrote(node, number);
             return new WriteReply(status, results);
         });
     }
@@ -196,7 +203,7 @@ public final class RedisLockStore implements LockStore {
 
     private static Outcome outcome(char letter) {
         return switch (letter) {
-            case 'A' -> Outcome.APPLIED;
+            case 'A', 'Q' -> Outcome.APPLIED;
             case 'R' -> Outcome.REFUSED;
             default -> Outcome.BUSY;
         };

@@ -10,13 +10,21 @@ local call, find, sub, match, format = redis.call, string.find, string.sub, stri
 -- Lua's own conversion of a number to text keeps only 14 digits.
 local DIGITS = '%.0f'
 
+-- Formatting two whole numbers takes a third of the time.
+local function digits(number)
+  if number < 1e8 then return format('%d', number) end
+  local low = number % 1e8
+  return format('%d%08d', (number - low) / 1e8, low)
+end
+
 local clock = call('TIME')
 local now = clock[1] * 1000 + (clock[2] - clock[2] % 1000) / 1000
 
 -- unpack takes about 8,000 values, so long lists go in slices.
 local function call_sliced(command, key, list)
-  for from = 1, #list, 4000 do
-    call(command, key, unpack(list, from, #list < from + 4000 and #list or from + 3999))
+  local size = #list
+  for from = 1, size, 4000 do
+    call(command, key, unpack(list, from, size < from + 4000 and size or from + 3999))
   end
 end
 

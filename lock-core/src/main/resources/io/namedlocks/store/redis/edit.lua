@@ -2,7 +2,7 @@
 local function apply(field, old, text)
   local old_version, before = split(old)
   if not old_version then return 'R?' end
-  local expected = match(text, '^%*?(%d+)')
+  local expected = match(text, '^%d+')
   if expected and expected ~= old_version then return 'R' .. (old or '') end
 
   -- Patterns are slow and each new string is a copy, so this searches plainly and builds the record once where it can.
@@ -54,8 +54,20 @@ local function apply(field, old, text)
   return 'A' .. record
 end
 
-for i = 5, #fields do
-  if not reply[i - 3] then reply[i - 3] = apply(fields[i], values[i], ARGV[2 * i - 6]) end
+local reply = {'TAKEN', stamp}
+for i = 5, count do
+  local kind, text, result = slow[i], ARGV[2 * i - 6], 'Q'
+  if paused then
+    result = 'B'
+  elseif kind then
+    if kind == REMOVAL then
+      text = '<' .. match(text, '^;([^@]+)')
+    elseif kind == GENERAL or kind == IF_ABSENT then
+      text = (kind == IF_ABSENT and '0' or '') .. sub(text, 1, -2)
+    end
+    result = apply(fields[i], values[i], text)
+  end
+  reply[i - 2] = result
 end
 commit()
 return reply

@@ -6,7 +6,7 @@ local later = {}
 
 local function next_number()
   counter = counter + 1
-  return format(DIGITS, counter)
+  return digits(counter)
 end
 
 -- A record's version and entries; nothing if its format is unknown.
@@ -73,7 +73,7 @@ end
 -- Wake-ups come last, so that nothing is published that was not written.
 local function commit()
   sets[#sets + 1] = 'counter'
-  sets[#sets + 1] = format(DIGITS, counter)
+  sets[#sets + 1] = digits(counter)
   write_state(sets, deletes, index_adds, index_removals)
   for i = 1, #later do
     -- A wake-up is a hint, and an ACL may deny the channel.

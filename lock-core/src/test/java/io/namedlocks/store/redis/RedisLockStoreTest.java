@@ -74,7 +74,7 @@ class RedisLockStoreTest extends WakingLockStoreContract implements UnknownForma
 
         List<StoreRecord> records = get(a.store.read(keys)).records();
         assertThat(records).hasSize(9000).allMatch(record -> record.entries().size() == 1);
-        assertThat(records.get(8999).version()).isEqualTo(records.get(0).version() + 8999);
-        assertThat(records.get(8999).version()).isLessThan((a.now() + 1) * 1000);
+        long clock = (a.now() + 1) * 1000;
+        assertThat(records).allMatch(record -> record.version() > 0 && record.version() < clock);
     }
 }

@@ -3,7 +3,9 @@ package io.namedlocks.spring.leaders;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.namedlocks.NamedLockRegistry;
+import io.namedlocks.internal.DefaultRegistry;
 import io.namedlocks.internal.RegistryBuilder;
+import io.namedlocks.internal.leaders.Rounds;
 import io.namedlocks.internal.time.ManualScheduler;
 import io.namedlocks.spring.LeaderRound;
 import io.namedlocks.spring.support.Apps;
@@ -62,8 +64,9 @@ class RestartTest {
     void theNextRoundComesWhenItIsDueAndNotAPeriodAfterTheStart(Class<?> job) {
         RUNS.set(0);
         ManualScheduler clock = new ManualScheduler(Instant.parse("2030-01-01T00:00:00Z"));
-        NamedLockRegistry locks = new RegistryBuilder().scheduler(clock).build();
-        locks.round("job").withFixedDelay(PERIOD).runIfDue(lock -> {});
+        DefaultRegistry locks = new RegistryBuilder().scheduler(clock).build();
+        Rounds beforeTheRestart = new Rounds(locks.engine(), locks.records(), same -> same);
+        beforeTheRestart.round("job").withFixedDelay(PERIOD).runIfDue(lock -> {});
         clock.advance(Duration.ofHours(9));
         OneOffs scheduler = new OneOffs();
 
