@@ -55,12 +55,12 @@ class TwoNodeRecipesTest {
                         .withBean(CacheManager.class, () -> shared)
                         .withBean(Prices.Catalog.class, () -> sku -> 100 * loads.incrementAndGet()),
                 (a, b) -> {
-                    HeldLock gate = cluster.holdElsewhere("price:tea");
+                    HeldLock blocker = cluster.holdElsewhere("price:tea");
                     List<CompletableFuture<Long>> misses = Stream.of(a, b, a, b)
                             .map(node -> start(() -> node.getBean(Prices.class).priceOf("tea")))
                             .toList();
                     cluster.awaitWaiters("price:tea", 4);
-                    gate.close();
+                    blocker.close();
                     assertThat(misses).map(CompletableFuture::join).containsOnly(100L);
                     cluster.storeDown();
                     assertThat(b.getBean(Prices.class).priceOf("tea")).isEqualTo(100);
