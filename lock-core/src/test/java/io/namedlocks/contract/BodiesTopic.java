@@ -20,6 +20,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
 import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** How long bodies and handles hold, and which options go together. */
@@ -131,7 +132,13 @@ abstract class BodiesTopic extends Topic {
         CompletableFuture<String> running = new CompletableFuture<>();
         Flow.Publisher<String> lazy = subscriber -> {};
         for (Object work : List.of(
-                running, running.minimalCompletionStage(), new FutureTask<>(() -> 1), lazy, Optional.of(running))) {
+                running,
+                running.minimalCompletionStage(),
+                new FutureTask<>(() -> 1),
+                lazy,
+                Stream.of(1),
+                List.of(1).iterator(),
+                Optional.of(running))) {
             assertThatThrownBy(() -> a().request(NAME).call(lock -> work))
                     .isInstanceOf(IllegalStateException.class)
                     .hasMessageContainingAll(NAME, "callAsync");

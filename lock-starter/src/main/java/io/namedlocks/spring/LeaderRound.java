@@ -28,7 +28,7 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})
 public @interface LeaderRound {
-    /** The name under which nodes agree on the round. It may have {@code ${property}} placeholders, and one method has it. */
+    /** The name under which nodes agree on the round. It is a template, as {@link NamedLock#name} is, for one name. One method has it. */
     String name();
 
     /**

@@ -10,7 +10,8 @@ import org.springframework.util.Assert;
 /**
  * The settings under {@code named-locks}.
  *
- * @param store Where the locks live. The default, memory, covers this JVM only. It must be set on a cloud platform.
+ * @param store Where the locks live. The default, memory, covers this JVM only. It must be set beside a namespace, a Redis or a
+ *     database that is not embedded, and on a cloud platform.
  * @param namespace Applications exclude each other only within one namespace. Required with a shared store.
  * @param timeout Longest wait for a lock, unless the request or the annotation sets its own.
  * @param lease How long a silent node keeps its locks. At least 1s. Use one value on all nodes.

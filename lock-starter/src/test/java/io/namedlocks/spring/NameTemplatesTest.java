@@ -186,10 +186,10 @@ public class NameTemplatesTest extends LockedApp {
     }
 
     @Test
-    void aDecimalHasOneNameAtAnyScale() {
-        assertThat(List.of("100", "100.0", "100.00", "1E+2"))
-                .allSatisfy(text -> assertThat(named.of(new BigDecimal(text))).containsExactly("a:100:z"));
-        refused(() -> named.of(new BigDecimal("1E+999999999")), "too many digits");
+    void aDecimalIsANameOnlyAsAWholeNumber() {
+        assertThat(named.of(new BigDecimal("100"))).containsExactly("a:100:z");
+        List.of("100.0", "100.00", "1E+2", "1E+999999999")
+                .forEach(text -> refused(() -> named.of(new BigDecimal(text)), "stripTrailingZeros"));
     }
 
     @Test

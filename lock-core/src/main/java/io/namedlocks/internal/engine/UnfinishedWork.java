@@ -2,11 +2,13 @@ package io.namedlocks.internal.engine;
 
 import io.namedlocks.Attempt;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
 import java.util.concurrent.Future;
+import java.util.stream.BaseStream;
 import org.jspecify.annotations.Nullable;
 
 /** Recognises a blocking body's result that stands for work which is still going on or has yet to start. */
@@ -16,7 +18,14 @@ final class UnfinishedWork {
     private static final ClassValue<Boolean> SUSPECT = new ClassValue<>() {
         @Override
         protected Boolean computeValue(Class<?> type) {
-            return List.of(Optional.class, Attempt.class, CompletionStage.class, Future.class, Flow.Publisher.class)
+            return List.of(
+                                    Optional.class,
+                                    Attempt.class,
+                                    CompletionStage.class,
+                                    Future.class,
+                                    Flow.Publisher.class,
+                                    BaseStream.class,
+                                    Iterator.class)
                             .contains(type)
                     || type.getName().equals("org.reactivestreams.Publisher")
                     || (type.getSuperclass() != null && get(type.getSuperclass()))

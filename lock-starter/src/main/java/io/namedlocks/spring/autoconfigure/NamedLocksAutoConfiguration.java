@@ -24,7 +24,7 @@ import org.springframework.context.annotation.Lazy;
         after = AopAutoConfiguration.class,
         afterName = "org.springframework.boot.transaction.autoconfigure.TransactionAutoConfiguration")
 @EnableConfigurationProperties(NamedLocksProperties.class)
-@Import({AdviceConfiguration.class, MetersConfiguration.class})
+@Import({AdviceConfiguration.class, MetersConfiguration.class, ImmediateCacheWrites.class})
 public final class NamedLocksAutoConfiguration {
     NamedLocksAutoConfiguration() {}
 

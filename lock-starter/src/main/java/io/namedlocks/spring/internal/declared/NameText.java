@@ -1,6 +1,5 @@
 package io.namedlocks.spring.internal.declared;
 
-import io.namedlocks.spi.LockNames;
 import java.io.File;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -77,8 +76,10 @@ final class NameText {
         } else if (value instanceof Optional<?> optional) {
             return of(optional.orElseThrow(() -> new IllegalArgumentException("is an empty Optional")));
         } else if (value instanceof BigDecimal number) {
-            Assert.isTrue(Math.abs((long) number.scale()) <= LockNames.MAX_LENGTH, "is a number with too many digits");
-            return number.stripTrailingZeros().toPlainString();
+            Assert.isTrue(
+                    number.scale() == 0,
+                    "is a decimal, and 1.0 and 1.00 would not share a lock. Use a whole number, or write #{#amount.stripTrailingZeros().toPlainString()}");
+            return number.toString();
         } else if (value.getClass().isArray() || value instanceof Collection) {
             throw new IllegalArgumentException(
                     "is or contains a " + value.getClass().getSimpleName()
