@@ -64,7 +64,8 @@ public interface LockStore extends AutoCloseable {
     CompletableFuture<Void> leave(String node);
 
     /**
-     * Applies edits to distinct keys. Each edit is atomic, and is durable before anybody sees it. The whole write is
+     * Applies edits to distinct keys. Each edit is atomic, and is durable before anybody sees it, but for the removal of an
+     * entry that ends with a lease: a loss of that write ends the lease too. The whole write is
      * refused unless the node has a lease and {@code number} is above that of each of its earlier writes; that check is
      * atomic with the edits.
      */

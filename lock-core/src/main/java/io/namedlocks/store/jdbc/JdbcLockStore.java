@@ -91,8 +91,7 @@ public final class JdbcLockStore implements LockStore {
     @Override
     public CompletableFuture<WriteReply> write(String node, long number, List<Edit> edits) {
         Database open = database();
-        return open.writing()
-                .submit(connection -> open.writes().send(connection, node, number, WriteText.of(node, edits)));
+        return open.writing().submit(connection -> open.writes().send(connection, node, number, edits));
     }
 
     @Override

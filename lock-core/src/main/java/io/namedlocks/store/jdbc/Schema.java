@@ -14,7 +14,7 @@ import java.util.Set;
  */
 record Schema(Dialect dialect, boolean create) {
     private static final int VERSION = 1;
-    private static final int REVISION = 2;
+    private static final int REVISION = 3;
 
     /** A table or its row; a routine; a column. MariaDB and MySQL have only a number for a routine. */
     private static final Set<String> MISSING = Set.of("42P01", "42S02", "02000", "42883", "42703", "42S22");

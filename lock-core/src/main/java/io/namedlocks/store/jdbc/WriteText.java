@@ -10,98 +10,173 @@ import io.namedlocks.store.WriteReply.Status;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
-import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
- * A write as the database takes it: edits joined by {@code /}, in key order so that two writes can't deadlock.
+ * A write as the database takes it: takes, frees and other edits. Each is a list joined by {@code /}, in key order so that
+ * two lists can't deadlock. A take is one plain put on a key that is probably free, and a free one plain removal of what
+ * is probably a key's only entry. The database makes all of either kind in one statement.
  *
- * <p>An edit is {@code shape hexkey expected removals puts alerts others}, whose lists are joined by {@code |}. A removal
- * is the start of an entry's text. Others are the other nodes for which entries are put. The shape is a hint for a shorter
- * path: TAKE for one plain put, FREE for one plain removal.
+ * <p>An edit is {@code index hexkey expected removals puts alerts others}, whose lists are joined by {@code |}. A removal
+ * is the start of an entry's text. Others are the other nodes for which entries are put.
  *
- * <p>The reply is a status and then, after a {@code /} each, BUSY, UNREADABLE or {@code outcome version entries}. It may
- * end early: the remaining edits were not made.
+ * <p>The reply starts with a status. If there were takes or frees, the takes' stamp follows, and the index of each that
+ * missed its shortcut. For those and then for the other edits there is, after a {@code /} each, BUSY, UNREADABLE or
+ * {@code outcome version entries}. That may end early: the remaining edits were not made.
  */
 final class WriteText {
-    private record Line(int index, String key, String hexKey, String text) {}
+    private enum Kind {
+        TAKE,
+        FREE,
+        OTHER
+    }
+
+    private record Line(int index, Kind kind, String key, String hexKey, String rest, List<Entry> puts) {}
 
     /** Keeps a write under MariaDB's {@code max_allowed_packet}. Edits past this many characters are answered BUSY. */
     private static final int FULL = 2_000_000;
 
-    private final List<Line> lines = new ArrayList<>();
+    /** With the longest key, this keeps a take within the column that MariaDB reads it into. */
+    private static final int LONGEST_TAKE = 1_500;
 
-    static WriteText of(String writer, List<Edit> edits) {
+    private static final Comparator<Line> KEY_ORDER = Comparator.comparing(Line::hexKey);
+
+    private final List<Line> lines = new ArrayList<>();
+    private final List<Line> sent = new ArrayList<>();
+    private int size;
+    private boolean onlyRemoves;
+
+    /** Only the keys that pass {@code uncontended} are taken and freed in sets. */
+    static WriteText of(String writer, List<Edit> edits, Predicate<String> uncontended) {
         WriteText write = new WriteText();
-        edits.forEach(edit -> write.add(writer, edit));
+        write.onlyRemoves = true;
+        for (Edit edit : edits) {
+            write.add(writer, edit, uncontended.test(edit.key()));
+            write.onlyRemoves &= edit.puts().isEmpty() && edit.alerts().isEmpty();
+        }
         return write;
     }
 
-    private void add(String writer, Edit edit) {
-        StringJoiner removals = new StringJoiner("|");
-        edit.removals().forEach(id -> removals.add(RecordText.startOf(id)));
-        StringJoiner puts = new StringJoiner("|");
-        Set<String> others = new LinkedHashSet<>();
+    private void add(String writer, Edit edit, boolean uncontended) {
+        StringBuilder rest = new StringBuilder(128).append(edit.expectedVersion());
+        append(rest, edit.removals(), RecordText::startOf);
+        append(rest, edit.puts(), RecordText::unstamped);
+        append(rest, edit.alerts(), node -> node);
+        List<String> others = new ArrayList<>(0);
         for (Entry put : edit.puts()) {
-            puts.add(RecordText.unstamped(put));
-            if (!put.node().equals(writer) && !put.node().equals(Entry.NO_NODE)) {
+            if (!put.node().equals(writer) && !put.node().equals(Entry.NO_NODE) && !others.contains(put.node())) {
                 others.add(put.node());
             }
         }
-        add(
-                edit.isLoneRemoval() ? "FREE" : edit.isLonePut() && others.isEmpty() ? "TAKE" : "ANY",
-                edit.key(),
-                edit.expectedVersion() + " " + removals + " " + puts + " " + String.join("|", edit.alerts()) + " "
-                        + String.join("|", others));
+        append(rest, others, node -> node);
+        Kind kind = Kind.OTHER;
+        if (uncontended && edit.isLoneRemoval()) {
+            kind = Kind.FREE;
+        } else if (uncontended && edit.isLonePut() && others.isEmpty() && rest.length() <= LONGEST_TAKE) {
+            kind = Kind.TAKE;
+        }
+        add(kind, edit.key(), rest.toString(), edit.puts());
+    }
+
+    private static <T> void append(StringBuilder text, List<T> items, Function<T, String> spelling) {
+        text.append(' ');
+        for (int i = 0; i < items.size(); i++) {
+            text.append(i == 0 ? "" : "|").append(spelling.apply(items.get(i)));
+        }
     }
 
     /** Adds the removal of these very entries, which needs no expected version. */
     void addEviction(String key, List<Entry> entries) {
         List<String> starts = entries.stream().map(RecordText::startOf).toList();
-        add("ANY", key, Edit.ANY_VERSION + " " + String.join("|", starts) + "   ");
+        add(Kind.OTHER, key, Edit.ANY_VERSION + " " + String.join("|", starts) + "   ", List.of());
     }
 
-    private void add(String shape, String key, String rest) {
-        String hexKey = RecordText.hex(key);
-        lines.add(new Line(lines.size(), key, hexKey, shape + " " + hexKey + " " + rest));
+    private void add(Kind kind, String key, String rest, List<Entry> puts) {
+        Line line = new Line(lines.size(), kind, key, RecordText.hex(key), rest, puts);
+        lines.add(line);
+        if (size < FULL) {
+            sent.add(line);
+            size += line.hexKey().length() + rest.length();
+        }
     }
 
     boolean isEmpty() {
         return lines.isEmpty();
     }
 
-    String text() {
-        lines.sort(Comparator.comparing(Line::hexKey));
-        StringJoiner text = new StringJoiner("/");
-        for (int i = 0; i < lines.size() && text.length() < FULL; i++) {
-            text.add(lines.get(i).text());
+    boolean hasSets() {
+        return sent.stream().anyMatch(line -> line.kind() != Kind.OTHER);
+    }
+
+    /** The arguments of the routine. */
+    Object[] arguments(String namespace, String node, long number, boolean patient) {
+        sent.sort(KEY_ORDER);
+        return new Object[] {
+            namespace, node, number, patient, onlyRemoves, text(Kind.TAKE), text(Kind.FREE), text(Kind.OTHER)
+        };
+    }
+
+    private String text(Kind kind) {
+        StringBuilder text = new StringBuilder(0);
+        for (Line line : sent) {
+            if (line.kind() == kind) {
+                text.append(text.isEmpty() ? "" : "/").append(line.index()).append(' ');
+                text.append(line.hexKey()).append(' ').append(line.rest());
+            }
         }
         return text.toString();
     }
 
-    /** Reads the reply to {@link #text()}. The results are in the order in which the edits were added. */
+    /** Reads the routine's reply. The results are in the order in which the edits were added. */
     WriteReply reply(String text) {
         String[] parts = text.split("/", -1);
-        Status status = Status.valueOf(parts[0]);
+        String[] head = parts[0].split(" ", -1);
+        Status status = Status.valueOf(head[0]);
         if (status != Status.TAKEN) {
             return WriteReply.refused(status);
         }
         Result[] results = new Result[lines.size()];
-        for (int i = 0; i < results.length; i++) {
-            results[lines.get(i).index()] = result(lines.get(i).key(), i + 1 < parts.length ? parts[i + 1] : "BUSY");
+        int part = 1;
+        for (int i = 2; i < head.length; i++) {
+            Line missed = lines.get(Integer.parseInt(head[i]));
+            results[missed.index()] = result(missed.key(), parts, part++);
+        }
+        for (Line line : sent) {
+            if (line.kind() == Kind.OTHER) {
+                results[line.index()] = result(line.key(), parts, part++);
+            } else if (results[line.index()] == null) {
+                StoreRecord record = line.kind() == Kind.TAKE
+                        ? taken(line, Long.parseLong(head[1]))
+                        : StoreRecord.absent(line.key());
+                results[line.index()] = new Result(Outcome.APPLIED, record);
+            }
+        }
+        for (Line unsent : lines.subList(sent.size(), lines.size())) {
+            results[unsent.index()] = busy(unsent.key());
         }
         return new WriteReply(status, Arrays.asList(results));
     }
 
-    private static Result result(String key, String text) {
-        if (text.equals("BUSY")) {
-            return new Result(Outcome.BUSY, StoreRecord.absent(key));
+    private static StoreRecord taken(Line line, long stamp) {
+        Entry put = line.puts().get(0);
+        Entry stamped = new Entry(put.id(), put.node(), stamp, put.together(), put.expiresAt(), put.payload());
+        return new StoreRecord(line.key(), stamp, List.of(stamped));
+    }
+
+    private static Result result(String key, String[] parts, int part) {
+        if (part >= parts.length || parts[part].equals("BUSY")) {
+            return busy(key);
         }
+        String text = parts[part];
         StoreRecord record = text.equals("UNREADABLE")
                 ? StoreRecord.unreadable(key)
                 : RecordText.parseWithVersion(key, text, text.indexOf(' ') + 1);
         return new Result(record.readable() && text.startsWith("APPLIED") ? Outcome.APPLIED : Outcome.REFUSED, record);
+    }
+
+    private static Result busy(String key) {
+        return new Result(Outcome.BUSY, StoreRecord.absent(key));
     }
 }

@@ -1,4 +1,4 @@
--- Named Locks, schema version 1, revision 2, for MariaDB 10.6 and later and MySQL 8 and later. The script creates the schema
+-- Named Locks, schema version 1, revision 3, for MariaDB 10.6 and later and MySQL 8 and later. The script creates the schema
 -- or upgrades it, while nodes run, and can be run again. For another table prefix, replace the one below throughout.
 --
 -- Times are epoch milliseconds on this server's clock. The text of entries, edits and replies is described in
@@ -72,11 +72,12 @@ CREATE PROCEDURE named_locks_pause(p_namespace VARBINARY(64), p_until BIGINT, p_
   INSERT INTO named_locks_leases VALUES (p_namespace, '.lost', 0, p_until, p_now)
     ON DUPLICATE KEY UPDATE expires_at = GREATEST(expires_at, p_until), revoked_at = revoked_at + 1 //
 
+-- Each draw also advances UUID_SHORT, by which a write can tell cheaply whether another has drawn.
 DROP PROCEDURE IF EXISTS named_locks_draw //
 CREATE PROCEDURE named_locks_draw(OUT p_stamp BIGINT) SQL SECURITY INVOKER
 BEGIN
   INSERT INTO named_locks_stamps VALUES (NULL);
-  SET p_stamp = LAST_INSERT_ID();
+  SET p_stamp = LAST_INSERT_ID() + UUID_SHORT() * 0;
   DELETE FROM named_locks_stamps WHERE id = p_stamp;
 END //
 
@@ -332,41 +333,120 @@ editing: BEGIN
   SET p_result = CONCAT('APPLIED ', v_version, ' ', v_entries);
 END //
 
--- Applies a node's edits, or without a node those of a sweep. A patient write waits up to 100 ms for locked keys.
-DROP PROCEDURE IF EXISTS named_locks_write //
-CREATE PROCEDURE named_locks_write(
-  p_namespace VARBINARY(64), p_node VARBINARY(64), p_number BIGINT, p_patient BOOLEAN, p_edits LONGBLOB) SQL SECURITY INVOKER
+-- Applies a node's edits, or without a node those of a sweep. Takes and frees are made in one statement each, and those
+-- that find their key locked, or otherwise than expected, join the other edits. A patient write waits a while for locked
+-- keys. InnoDB flushes every commit or none, so a write that only removes is no different.
+DROP PROCEDURE IF EXISTS named_locks_apply //
+CREATE PROCEDURE named_locks_apply(p_namespace VARBINARY(64), p_node VARBINARY(64), p_number BIGINT, p_patient BOOLEAN,
+  p_only_removes BOOLEAN, p_takes LONGTEXT CHARACTER SET ascii, p_frees LONGTEXT CHARACTER SET ascii, p_edits LONGBLOB)
+SQL SECURITY INVOKER
 BEGIN
-  DECLARE v_now, v_pause, v_last_write, v_leased BIGINT;
+  DECLARE v_now, v_stamp, v_early BIGINT DEFAULT -1;
+  DECLARE v_draws BIGINT UNSIGNED;
+  DECLARE v_numbered, v_missed BOOLEAN DEFAULT FALSE;
   DECLARE v_waits INT DEFAULT IF(p_patient, 100, 0);
   DECLARE v_reply, v_edit, v_result LONGBLOB;
   DECLARE EXIT HANDLER FOR SQLEXCEPTION BEGIN ROLLBACK; RESIGNAL; END;
   START TRANSACTION;
-  SELECT MAX(last_write) INTO v_last_write FROM named_locks_writers WHERE namespace = p_namespace AND node = p_node FOR UPDATE;
+  UPDATE named_locks_writers SET last_write = p_number WHERE namespace = p_namespace AND node = p_node AND last_write < p_number;
+  SET v_numbered = ROW_COUNT(), v_now = TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(6)) DIV 1000;
   -- What the routine for the state finds, and the writer's lease, in one statement.
-  SET v_now = TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(6)) DIV 1000;
-  SELECT IF(server_id = @@server_id AND server_started = @lock_server_started,
-      GREATEST(v_now, paused_until, COALESCE(lost.expires_at, 0)) - v_now, NULL),
-      COALESCE(own.revoked_at IS NULL AND own.expires_at > v_now, FALSE)
-    INTO v_pause, v_leased FROM named_locks_meta
+  SELECT CASE WHEN NOT COALESCE(server_id = @@server_id AND server_started = @lock_server_started, FALSE)
+        THEN IF(p_node = '', 'PAUSED', 'NO_LEASE')
+      WHEN p_node <> '' AND NOT COALESCE(own.revoked_at IS NULL AND own.expires_at > v_now, FALSE) THEN 'NO_LEASE'
+      WHEN GREATEST(paused_until, COALESCE(lost.expires_at, 0)) > v_now THEN 'PAUSED'
+      WHEN p_node = '' OR v_numbered THEN 'TAKEN' ELSE 'OLD_NUMBER' END
+    INTO v_reply FROM named_locks_meta
     LEFT JOIN named_locks_leases lost ON lost.namespace = p_namespace AND lost.node = '.lost'
     LEFT JOIN named_locks_leases own ON own.namespace = p_namespace AND own.node = p_node WHERE id = 1;
-  SET v_reply = CASE WHEN p_node = '' THEN IF(v_pause = 0, 'TAKEN', 'PAUSED')
-    WHEN v_pause IS NULL OR v_last_write IS NULL OR NOT v_leased THEN 'NO_LEASE'
-    WHEN v_pause > 0 THEN 'PAUSED' WHEN v_last_write >= p_number THEN 'OLD_NUMBER' ELSE 'TAKEN' END;
-  IF v_reply = 'TAKEN' THEN
-    UPDATE named_locks_writers SET last_write = p_number WHERE namespace = p_namespace AND node = p_node;
-    WHILE p_edits <> '' AND LENGTH(v_reply) < @@max_allowed_packet / 2 DO
-      SET v_edit = SUBSTRING_INDEX(p_edits, '/', 1), p_edits = SUBSTRING(p_edits, LENGTH(v_edit) + 2);
-      CALL named_locks_edit(p_namespace, v_edit, v_waits, v_result);
-      SET v_reply = CONCAT(v_reply, '/', v_result);
-    END WHILE;
+  IF NOT v_reply <=> 'TAKEN' THEN
+    ROLLBACK;
+    SET p_edits = '';
+  ELSEIF p_takes <> '' OR p_frees <> '' THEN
+    BEGIN
+      -- MariaDB does not wait for a locked key here. MySQL waits for up to a second.
+      DECLARE EXIT HANDLER FOR 1205 BEGIN
+        IF @@innodb_rollback_on_timeout THEN RESIGNAL; END IF;
+        SET v_missed = TRUE;
+      END;
+      -- For one key, a plain statement takes less than half the time.
+      IF p_frees <> '' AND LOCATE('/', p_frees) = 0 THEN
+        /*M! SET STATEMENT innodb_lock_wait_timeout = 0 FOR */
+        DELETE FROM named_locks_records
+          WHERE namespace = p_namespace AND record_key = UNHEX(SUBSTRING_INDEX(SUBSTRING_INDEX(p_frees, ' ', 2), ' ', -1))
+            AND format = 1 AND LOCATE(';', entries, 2) = 0
+            AND LOCATE(CAST(SUBSTRING_INDEX(SUBSTRING_INDEX(p_frees, ' ', 4), ' ', -1) AS BINARY), entries) = 1;
+        SET v_missed = ROW_COUNT() = 0;
+      ELSEIF p_frees <> '' THEN
+        /*M! SET STATEMENT innodb_lock_wait_timeout = 0 FOR */
+        DELETE FROM named_locks_records
+          USING JSON_TABLE(CONCAT('["', REPLACE(p_frees, '/', '","'), '"]'),
+            '$[*]' COLUMNS (line VARCHAR(6000) CHARACTER SET ascii PATH '$')) frees
+          STRAIGHT_JOIN named_locks_records FORCE INDEX (PRIMARY)
+            ON namespace = p_namespace AND record_key = UNHEX(SUBSTRING_INDEX(SUBSTRING_INDEX(line, ' ', 2), ' ', -1))
+          WHERE format = 1 AND LOCATE(';', entries, 2) = 0
+            AND LOCATE(CAST(SUBSTRING_INDEX(SUBSTRING_INDEX(line, ' ', 4), ' ', -1) AS BINARY), entries) = 1;
+        SET v_missed = ROW_COUNT() <= LENGTH(p_frees) - LENGTH(REPLACE(p_frees, '/', ''));
+      END IF;
+      IF p_takes <> '' THEN
+        SET v_draws = UUID_SHORT();
+        CALL named_locks_draw(v_stamp);
+        IF LOCATE('/', p_takes) = 0 THEN
+          /*M! SET STATEMENT innodb_lock_wait_timeout = 0 FOR */
+          INSERT INTO named_locks_records
+            VALUES (p_namespace, UNHEX(SUBSTRING_INDEX(SUBSTRING_INDEX(p_takes, ' ', 2), ' ', -1)), 1, v_stamp, NULL,
+              REPLACE(SUBSTRING_INDEX(SUBSTRING_INDEX(p_takes, ' ', 5), ' ', -1), '#', CONCAT('#', v_stamp)))
+            ON DUPLICATE KEY UPDATE format = format + LAST_INSERT_ID(0);
+        ELSE
+          /*M! SET STATEMENT innodb_lock_wait_timeout = 0 FOR */
+          INSERT INTO named_locks_records
+            SELECT p_namespace, UNHEX(SUBSTRING_INDEX(SUBSTRING_INDEX(line, ' ', 2), ' ', -1)), 1, v_stamp, NULL,
+              REPLACE(SUBSTRING_INDEX(SUBSTRING_INDEX(line, ' ', 5), ' ', -1), '#', CONCAT('#', v_stamp))
+            FROM JSON_TABLE(CONCAT('["', REPLACE(p_takes, '/', '","'), '"]'),
+              '$[*]' COLUMNS (line VARCHAR(6000) CHARACTER SET ascii PATH '$')) takes
+            ON DUPLICATE KEY UPDATE format = format + LAST_INSERT_ID(0);
+        END IF;
+        SET v_missed = v_missed OR LAST_INSERT_ID() = 0;
+        -- The stamp was drawn before the keys were won, so it counts only if nobody has drawn since.
+        IF UUID_SHORT() <> v_draws + 2 THEN
+          SET v_early = v_stamp;
+          CALL named_locks_draw(v_stamp);
+          UPDATE JSON_TABLE(CONCAT('["', REPLACE(p_takes, '/', '","'), '"]'),
+            '$[*]' COLUMNS (line VARCHAR(6000) CHARACTER SET ascii PATH '$')) takes
+            STRAIGHT_JOIN named_locks_records FORCE INDEX (PRIMARY)
+              ON namespace = p_namespace AND record_key = UNHEX(SUBSTRING_INDEX(SUBSTRING_INDEX(line, ' ', 2), ' ', -1))
+            SET version = v_stamp, entries = REPLACE(entries, CONCAT('#', v_early), CONCAT('#', v_stamp)) WHERE version = v_early;
+        END IF;
+      END IF;
+    END;
+    SET v_reply = CONCAT('TAKEN ', v_stamp);
+    IF v_missed THEN
+      SELECT CONCAT(v_reply, COALESCE(GROUP_CONCAT(' ', SUBSTRING_INDEX(line, ' ', 1) ORDER BY line SEPARATOR ''), '')),
+          CONCAT(COALESCE(GROUP_CONCAT(line, '/' ORDER BY line SEPARATOR ''), ''), p_edits), 20
+        INTO v_reply, p_edits, v_waits
+        FROM JSON_TABLE(CONCAT('["', REPLACE(CONCAT_WS('/', NULLIF(p_takes, ''), NULLIF(p_frees, '')), '/', '","'), '"]'),
+            '$[*]' COLUMNS (line VARCHAR(6000) CHARACTER SET ascii PATH '$')) sets
+        LEFT JOIN named_locks_records FORCE INDEX (PRIMARY)
+          ON namespace = p_namespace AND record_key = UNHEX(SUBSTRING_INDEX(SUBSTRING_INDEX(line, ' ', 2), ' ', -1))
+        WHERE IF(LOCATE('#', line), NOT version <=> v_stamp, version IS NOT NULL);
+    END IF;
   END IF;
+  WHILE p_edits <> '' AND LENGTH(v_reply) < @@max_allowed_packet / 2 DO
+    SET v_edit = SUBSTRING_INDEX(p_edits, '/', 1), p_edits = SUBSTRING(p_edits, LENGTH(v_edit) + 2);
+    CALL named_locks_edit(p_namespace, v_edit, v_waits, v_result);
+    SET v_reply = CONCAT(v_reply, '/', v_result);
+  END WHILE;
   COMMIT;
   SELECT v_reply;
 END //
 
+-- The write of revision 1.
+DROP PROCEDURE IF EXISTS named_locks_write //
+CREATE PROCEDURE named_locks_write(
+  p_namespace VARBINARY(64), p_node VARBINARY(64), p_number BIGINT, p_patient BOOLEAN, p_edits LONGBLOB) SQL SECURITY INVOKER
+  CALL named_locks_apply(p_namespace, p_node, p_number, p_patient, FALSE, '', '', p_edits) //
+
 INSERT IGNORE INTO named_locks_meta VALUES (1, 1, 0, NULL, NULL) //
-REPLACE INTO named_locks_meta VALUES (2, 2, 0, NULL, NULL) //
+REPLACE INTO named_locks_meta VALUES (2, 3, 0, NULL, NULL) //
 
 DELIMITER ;

@@ -1,4 +1,4 @@
--- Named Locks, schema version 1, revision 2, for PostgreSQL 12 and later. The script creates the schema or upgrades it, while
+-- Named Locks, schema version 1, revision 3, for PostgreSQL 12 and later. The script creates the schema or upgrades it, while
 -- nodes run. It is one statement, and can be run again. For another table prefix, change the one below.
 --
 -- Times are epoch milliseconds on this server's clock. The text of entries, edits and replies is described in
@@ -84,12 +84,24 @@ INSERT INTO {prefix}meta VALUES (1, 1, 0);
 
 $tables$, '{prefix}', v_prefix);
 END;
-IF v_revision >= 2 THEN
+IF v_revision >= 3 THEN
   RETURN;
 END IF;
 
 -- What later revisions add, and the routines.
 EXECUTE replace($routines$
+
+-- Each write leaves a dead version of its writer's row, which no vacuum removes while any transaction stays open. The lap
+-- rises every 64 writes and the latest comes first in the index, so that a write passes only the dead versions of two laps.
+DO $laps$
+DECLARE
+  v_key name := (SELECT conname FROM pg_constraint WHERE conrelid = '{prefix}writers'::regclass AND contype = 'p');
+BEGIN
+  IF v_key IS NOT NULL THEN
+    EXECUTE 'ALTER TABLE {prefix}writers ADD COLUMN lap bigint NOT NULL DEFAULT 0, DROP CONSTRAINT ' || quote_ident(v_key);
+    CREATE UNIQUE INDEX ON {prefix}writers (namespace, node, lap DESC);
+  END IF;
+END $laps$;
 
 -- The server, and the start of its process, under which the present leases were given.
 ALTER TABLE {prefix}meta ADD COLUMN IF NOT EXISTS server text, ADD COLUMN IF NOT EXISTS server_started timestamptz;
@@ -101,6 +113,7 @@ $$;
 -- Settings for this transaction. A plan made while a table is empty must still be good when it is full.
 CREATE OR REPLACE FUNCTION {prefix}settle(p_lock_timeout text) RETURNS text LANGUAGE sql AS $$
   SELECT set_config('lock_timeout', p_lock_timeout, true) || set_config('enable_seqscan', 'off', true)
+      || set_config('plan_cache_mode', 'force_generic_plan', true)
       || CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) ELSE '' END
 $$;
 
@@ -290,9 +303,10 @@ DECLARE
   v_wake text[];
   v_item text;
   v_old text;
+  v_row tid;
 BEGIN
   LOOP
-    SELECT format, version, entries INTO v_format, v_version, v_before FROM {prefix}records
+    SELECT ctid, format, version, entries INTO v_row, v_format, v_version, v_before FROM {prefix}records
       WHERE namespace = p_namespace AND record_key = v_key FOR UPDATE;
     EXIT WHEN FOUND;
     IF p_edit[5] = '' OR v_expected > 0 THEN
@@ -310,6 +324,9 @@ BEGIN
     RETURN 'REFUSED ' || v_version || ' ' || v_before;
   END IF;
 
+  IF strpos(v_before, '@-,') > 0 THEN
+    PERFORM set_config('named_locks.flush', 'on', true); -- An entry without a node would outlive a crash.
+  END IF;
   v_entries := v_before;
   FOREACH v_item IN ARRAY string_to_array(p_edit[4], '|') LOOP
     v_entries := replace(v_entries, v_item || split_part(split_part(v_entries, v_item, 2), ';', 1), '');
@@ -331,14 +348,13 @@ BEGIN
     NULL;
   ELSIF v_entries = '' THEN
     v_version := 0;
-    DELETE FROM {prefix}records WHERE namespace = p_namespace AND record_key = v_key;
+    DELETE FROM {prefix}records WHERE ctid = v_row;
   ELSE
     v_version := nextval('{prefix}stamps');
     IF strpos(v_entries, '!') > 0 THEN
       SELECT min(expiry[1]::bigint) INTO v_expiry FROM regexp_matches(v_entries, '!(-?[0-9]+)', 'g') expiry;
     END IF;
-    UPDATE {prefix}records SET version = v_version, next_expiry = v_expiry, entries = v_entries
-      WHERE namespace = p_namespace AND record_key = v_key;
+    UPDATE {prefix}records SET version = v_version, next_expiry = v_expiry, entries = v_entries WHERE ctid = v_row;
   END IF;
 
   -- After a removal: the first entry's node, and those that go together with it.
@@ -361,36 +377,47 @@ BEGIN
     -- A notification carries under 8,000 bytes.
     PERFORM pg_notify(channel, node || ' ' || p_edit[2]
         || CASE WHEN octet_length(p_edit[2]) + octet_length(v_entries) < 7800 THEN ' ' || v_version || ' ' || v_entries ELSE '' END)
-      FROM {prefix}writers WHERE namespace = p_namespace AND node = ANY (v_wake) AND node <> p_writer;
+      FROM (SELECT DISTINCT unnest(v_wake)) woken (node),
+        LATERAL (SELECT channel FROM {prefix}writers w WHERE namespace = p_namespace AND w.node = woken.node ORDER BY lap DESC LIMIT 1) w
+      WHERE node <> p_writer;
   END IF;
   RETURN 'APPLIED ' || v_version || ' ' || v_entries;
 END $$;
 
--- Applies a node's edits, or without a node those of a sweep. A patient write fails as a whole if a key stays locked.
+-- Applies a node's edits, or without a node those of a sweep. Takes and frees are made in one statement each, and those
+-- that find their key otherwise than expected join the other edits. A patient write fails as a whole if a key stays locked.
 -- Any other pays for a subtransaction an edit, and answers BUSY for such a key.
-CREATE OR REPLACE PROCEDURE {prefix}write(
-  p_namespace text, p_node text, p_number bigint, p_patient boolean, p_edits text, INOUT reply text DEFAULT NULL)
+--
+-- A write that only removes entries of nodes is not flushed. A crash or a failover that loses it also ends their leases,
+-- and that of whoever was granted the lock meanwhile; and any later write that is flushed takes it along.
+CREATE OR REPLACE PROCEDURE {prefix}apply(p_namespace text, p_node text, p_number bigint, p_patient boolean,
+  p_only_removes boolean, p_takes text, p_frees text, p_edits text, INOUT reply text DEFAULT NULL)
 LANGUAGE plpgsql AS $$
 DECLARE
   v_now bigint;
+  v_lap bigint := p_number / 64 - 1;
+  v_lines text[];
+  v_missed text[];
   v_line text;
-  v_edit text[];
-  v_stamp bigint;
-  v_results text[];
+  v_stamp bigint := 0;
+  v_count integer;
 BEGIN
   IF current_setting('transaction_isolation') <> 'read committed' THEN
     COMMIT;
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
   END IF;
-  reply := {prefix}settle(CASE WHEN p_patient THEN '100ms' ELSE '2ms' END);
+  reply := {prefix}settle(CASE WHEN NOT p_patient THEN '2ms' WHEN p_takes = '' AND p_frees = '' THEN '100ms' ELSE '20ms' END);
   LOOP
     v_now := {prefix}now();
-    UPDATE {prefix}writers SET last_write = p_number
-      WHERE namespace = p_namespace AND node = p_node AND last_write < p_number AND not_before <= v_now
+    UPDATE {prefix}writers SET last_write = p_number, lap = p_number / 64
+      WHERE namespace = p_namespace AND node = p_node AND lap >= v_lap AND last_write < p_number AND not_before <= v_now
         AND (SELECT revoked_at IS NULL AND expires_at > v_now FROM {prefix}leases WHERE namespace = p_namespace AND node = p_node)
         AND (SELECT server_started FROM {prefix}meta WHERE id = 1) = pg_postmaster_start_time();
     EXIT WHEN FOUND;
-    IF NOT {prefix}is_intact() THEN
+    IF v_lap > 0 THEN
+      v_lap := 0;
+      CONTINUE;
+    ELSIF NOT {prefix}is_intact() THEN
       PERFORM {prefix}check_server();
       CONTINUE;
     ELSIF p_node = '' THEN
@@ -405,47 +432,76 @@ BEGIN
     RETURN;
   END LOOP;
 
-  FOREACH v_line IN ARRAY string_to_array(p_edits, '/') LOOP
-    v_edit := string_to_array(v_line, ' ');
-    IF NOT p_patient THEN
-      BEGIN
-        v_results := array_append(v_results, {prefix}edit(p_namespace, p_node, v_edit));
-      EXCEPTION WHEN lock_not_available OR deadlock_detected THEN
-        v_results := array_append(v_results, 'BUSY');
-      END;
-      CONTINUE;
-    ELSIF v_edit[1] = 'TAKE' THEN
-      -- A free key, in one statement. The stamp is drawn before the key is won, so it counts only if nobody has drawn since.
-      v_stamp := nextval('{prefix}stamps');
-      v_line := replace(v_edit[5], '#', '#' || v_stamp);
-      INSERT INTO {prefix}records VALUES (p_namespace, decode(v_edit[2], 'hex'), 1, v_stamp, NULL, v_line) ON CONFLICT DO NOTHING;
-      IF FOUND THEN
-        IF nextval('{prefix}stamps') <> v_stamp + 1 THEN
-          v_stamp := nextval('{prefix}stamps');
-          v_line := replace(v_edit[5], '#', '#' || v_stamp);
-          UPDATE {prefix}records SET version = v_stamp, entries = v_line
-            WHERE namespace = p_namespace AND record_key = decode(v_edit[2], 'hex');
-        END IF;
-        v_results := array_append(v_results, 'APPLIED ' || v_stamp || ' ' || v_line);
-        CONTINUE;
-      END IF;
-    ELSIF v_edit[1] = 'FREE' THEN
-      -- A key's only entry, in one statement.
-      DELETE FROM {prefix}records WHERE namespace = p_namespace AND record_key = decode(v_edit[2], 'hex')
-        AND format = 1 AND starts_with(entries, v_edit[4]) AND split_part(entries, ';', 3) = '';
-      IF FOUND THEN
-        v_results := array_append(v_results, 'APPLIED 0 ');
-        CONTINUE;
-      END IF;
+  IF p_frees <> '' THEN
+    v_lines := string_to_array(p_frees, '/');
+    -- Here and below each key is looked up by itself. Given a list, the planner may rather read the whole namespace.
+    DELETE FROM {prefix}records WHERE ctid = ANY (ARRAY(SELECT (
+      SELECT ctid FROM {prefix}records WHERE namespace = p_namespace AND record_key = decode(split_part(line, ' ', 2), 'hex')
+        AND format = 1 AND starts_with(entries, split_part(line, ' ', 4) || p_node || ',') AND split_part(entries, ';', 3) = ''
+        FOR UPDATE) FROM unnest(v_lines) line));
+    GET DIAGNOSTICS v_count = ROW_COUNT;
+    IF v_count < cardinality(v_lines) THEN
+      v_missed := ARRAY(SELECT line FROM unnest(v_lines) line WHERE (SELECT version FROM {prefix}records
+        WHERE namespace = p_namespace AND record_key = decode(split_part(line, ' ', 2), 'hex')) IS NOT NULL);
     END IF;
-    v_results := array_append(v_results, {prefix}edit(p_namespace, p_node, v_edit));
-  END LOOP;
-  reply := array_to_string(array_prepend('TAKEN', v_results), '/');
+  END IF;
+  IF p_takes <> '' THEN
+    v_lines := string_to_array(p_takes, '/');
+    v_stamp := nextval('{prefix}stamps');
+    INSERT INTO {prefix}records
+      SELECT p_namespace, decode(split_part(line, ' ', 2), 'hex'), 1, v_stamp, NULL, replace(split_part(line, ' ', 5), '#', '#' || v_stamp)
+      FROM unnest(v_lines) line ON CONFLICT DO NOTHING;
+    GET DIAGNOSTICS v_count = ROW_COUNT;
+    IF v_count < cardinality(v_lines) THEN
+      v_missed := v_missed || ARRAY(SELECT line FROM unnest(v_lines) line WHERE (SELECT version FROM {prefix}records
+        WHERE namespace = p_namespace AND record_key = decode(split_part(line, ' ', 2), 'hex')) IS DISTINCT FROM v_stamp);
+    END IF;
+    -- The stamp was drawn before the keys were won, so it counts only if nobody has drawn since.
+    IF v_count > 0 AND nextval('{prefix}stamps') <> v_stamp + 1 THEN
+      v_now := v_stamp;
+      v_stamp := nextval('{prefix}stamps');
+      UPDATE {prefix}records SET version = v_stamp, entries = replace(entries, '#' || v_now, '#' || v_stamp)
+        WHERE ctid = ANY (ARRAY(SELECT (SELECT ctid FROM {prefix}records
+          WHERE namespace = p_namespace AND record_key = decode(split_part(line, ' ', 2), 'hex') AND version = v_now)
+          FROM unnest(v_lines) line));
+    END IF;
+  END IF;
+
+  reply := CASE WHEN p_takes = '' AND p_frees = '' THEN 'TAKEN' ELSE 'TAKEN ' || v_stamp END;
+  IF v_missed IS NOT NULL OR p_edits <> '' THEN
+    FOREACH v_line IN ARRAY coalesce(v_missed, '{}') LOOP
+      reply := reply || ' ' || split_part(v_line, ' ', 1);
+    END LOOP;
+    v_lines := ARRAY[reply];
+    FOREACH v_line IN ARRAY v_missed || string_to_array(p_edits, '/') LOOP
+      IF p_patient THEN
+        v_lines := array_append(v_lines, {prefix}edit(p_namespace, p_node, string_to_array(v_line, ' ')));
+        CONTINUE;
+      END IF;
+      BEGIN
+        v_lines := array_append(v_lines, {prefix}edit(p_namespace, p_node, string_to_array(v_line, ' ')));
+      EXCEPTION WHEN lock_not_available OR deadlock_detected THEN
+        v_lines := array_append(v_lines, 'BUSY');
+      END;
+    END LOOP;
+    reply := array_to_string(v_lines, '/');
+  END IF;
+  IF p_only_removes AND current_setting('named_locks.flush', true) IS DISTINCT FROM 'on' THEN
+    v_line := set_config('synchronous_commit', 'off', true);
+  END IF;
   COMMIT;
 END $$;
 
+-- The write of revision 1.
+CREATE OR REPLACE PROCEDURE {prefix}write(
+  p_namespace text, p_node text, p_number bigint, p_patient boolean, p_edits text, INOUT reply text DEFAULT NULL)
+LANGUAGE plpgsql AS $$
+BEGIN
+  CALL {prefix}apply(p_namespace, p_node, p_number, p_patient, false, '', '', p_edits, reply);
+END $$;
+
 DROP FUNCTION IF EXISTS {prefix}may_sweep();
-INSERT INTO {prefix}meta VALUES (2, 2, 0) ON CONFLICT (id) DO UPDATE SET schema_version = excluded.schema_version;
+INSERT INTO {prefix}meta VALUES (2, 3, 0) ON CONFLICT (id) DO UPDATE SET schema_version = excluded.schema_version;
 
 $routines$, '{prefix}', v_prefix);
 END $script$;

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.namedlocks.HeldLock;
 import io.namedlocks.NamedLockRegistry;
+import io.namedlocks.store.Entry;
 import io.namedlocks.store.WriteReply;
 import io.namedlocks.test.StoreNode;
 import io.namedlocks.testservers.PostgresServer;
@@ -85,6 +86,34 @@ class PostgresTest {
 
             assertThat(database.number("SELECT count(*) FROM seen WHERE flush = 'on' AND level = 'read committed'"))
                     .isOne();
+        }
+
+        @Test
+        void onlyAWriteThatMerelyRemovesEntriesOfNodesIsNotFlushed() {
+            TestDatabase database = TestDatabase.emptyOn(PostgresServer.shared());
+            StoreNode node = node(database.newStore());
+            node.write(
+                    put("alone", node.entry("1")),
+                    put("beside a put", node.entry("1")),
+                    put("queue", node.entry("1"), node.entry("2")),
+                    put("document", new Entry("1", Entry.NO_NODE, 0, false, Entry.NEVER, "p")));
+            database.execute(
+                    "CREATE TABLE seen (record_key bytea, flush text)",
+                    "CREATE FUNCTION watch() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN INSERT INTO seen"
+                            + " VALUES (OLD.record_key, current_setting('synchronous_commit')); RETURN NULL; END $$",
+                    "CREATE CONSTRAINT TRIGGER watch AFTER UPDATE OR DELETE ON named_locks_records"
+                            + " INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION watch()");
+
+            node.apply(remove("document", "1"));
+            node.apply(remove("alone", "1"));
+            node.apply(remove("queue", "1"));
+            node.write(remove("beside a put", "1"), put("new", node.entry("1")));
+
+            String seen = "SELECT count(*) FROM seen WHERE ";
+            assertThat(database.number(seen + "flush = 'off' AND record_key IN ('alone', 'queue')"))
+                    .isEqualTo(2);
+            assertThat(database.number(seen + "flush = 'on' AND record_key IN ('document', 'beside a put')"))
+                    .isEqualTo(2);
         }
 
         @Test

@@ -55,6 +55,84 @@ abstract class RowLockCases extends JdbcFixture {
             assertThat(record.entries().get(0).stamp()).isGreaterThan(own.number("SELECT max(stamp) FROM drawn"));
             assertThat(node.read(edit.key())).isEqualTo(record);
         }
+        for (Result result :
+                node.write(put("x", node.entry("1")), put("y", node.entry("1"))).results()) {
+            assertThat(result.record().entries().get(0).stamp())
+                    .isGreaterThan(own.number("SELECT max(stamp) FROM drawn"));
+            assertThat(node.read(result.record().key())).isEqualTo(result.record());
+        }
+    }
+
+    @Test
+    void freeKeysAreTakenAndFreedInOneStepBesideKeysThatAreNot() {
+        StoreNode b = node(database.newStore());
+        a.write(put("alone", a.entry("1")), put("alone too", a.entry("1")), put("queue", a.entry("1")));
+        b.write(
+                put("queue", b.entry("2")),
+                put("held", b.entry("2")),
+                put("tried", b.entry("2")),
+                put("other", b.entry("2")));
+
+        List<Result> results = a.write(
+                        put("new", a.entry("3")),
+                        remove("queue", "1"),
+                        put("held", a.entry("3")),
+                        remove("alone", "1"),
+                        put("two", a.entry("3"), a.entry("4")),
+                        new Edit("tried", StoreRecord.ABSENT, List.of(), List.of(a.entry("3")), List.of()),
+                        remove("other", "1"),
+                        remove("never", "1"),
+                        remove("alone too", "1"),
+                        put("new too", a.entry("4")))
+                .results();
+
+        assertThat(results)
+                .extracting(result -> result.outcome().name().charAt(0) + String.join("", ids(result.record())))
+                .containsExactly("A3", "A2", "A23", "A", "A34", "R2", "A2", "A", "A", "A4");
+        assertThat(results)
+                .allSatisfy(result -> assertThat(a.read(result.record().key())).isEqualTo(result.record()));
+        assertThat(results.get(9).record().version())
+                .as("one stamp for the set")
+                .isEqualTo(results.get(0).record().version());
+    }
+
+    @Test
+    void nodesThatSwapKeysAtTheSameTimeLoseNothing() {
+        List<StoreNode> nodes = List.of(a, node(database.newStore()));
+        for (int round = 0; round < 30; round++) {
+            List<String> keys = List.of(round + "x", round + "y");
+            List<List<Edit>> swaps = new ArrayList<>();
+            for (int i = 0; i < 2; i++) {
+                StoreNode node = nodes.get(i);
+                node.apply(put(keys.get(i), node.entry("old")));
+                swaps.add(List.of(remove(keys.get(i), "old"), put(keys.get(1 - i), node.entry("new"))));
+            }
+
+            var replies = IntStream.range(0, 2)
+                    .mapToObj(i -> nodes.get(i).send(swaps.get(i).toArray(Edit[]::new)))
+                    .toList();
+
+            for (int i = 0; i < 2; i++) {
+                for (int edit = 0; edit < 2; edit++) {
+                    if (get(replies.get(i)).results().get(edit).outcome() == Outcome.BUSY) {
+                        get(replies.get(1 - i));
+                        nodes.get(i).apply(swaps.get(i).get(edit));
+                    }
+                }
+            }
+            assertThat(keys).allSatisfy(key -> assertThat(ids(a.read(key))).containsExactly("new"));
+        }
+    }
+
+    @Test
+    void anOldNumberIsRefusedHoweverFarTheNumbersHaveJumped() {
+        for (long number : List.of(63L, 64L, 200L, 100_000L)) {
+            assertThat(get(a.store.write(a.id(), number, List.of())).status()).isEqualTo(WriteReply.Status.TAKEN);
+            assertThat(List.of(1L, number - 1, number))
+                    .extracting(
+                            old -> get(a.store.write(a.id(), old, List.of())).status())
+                    .containsOnly(WriteReply.Status.OLD_NUMBER);
+        }
     }
 
     @Test

@@ -4,14 +4,12 @@ import static io.namedlocks.contract.Waits.done;
 import static io.namedlocks.contract.Waits.onThread;
 import static io.namedlocks.test.StoreNode.ids;
 import static io.namedlocks.test.StoreNode.put;
-import static io.namedlocks.test.StoreNode.remove;
 import static io.namedlocks.test.StoreNode.soon;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.namedlocks.store.Entry;
 import io.namedlocks.store.LockStore;
 import io.namedlocks.store.StoreSetupException;
 import io.namedlocks.test.StoreNode;
@@ -120,8 +118,8 @@ abstract class SetupCases extends JdbcFixture {
                 "as a migration");
 
         node(database.newStore()).close();
-        database.execute("DROP PROCEDURE named_locks_write");
-        assertRefused(database.newStore(), "incomplete", "named_locks_write");
+        database.execute("DROP PROCEDURE named_locks_apply");
+        assertRefused(database.newStore(), "incomplete", "named_locks_apply");
         database.execute("DROP TABLE named_locks_notes");
         assertRefused(database.newStore(), "incomplete", "named_locks_notes");
     }
@@ -133,13 +131,7 @@ abstract class SetupCases extends JdbcFixture {
         Dialect.of(old, "named_locks_").prepare(old);
         Statements.value(old, "CALL named_locks_join(?, 'old', 120000, 'channel')", namespace);
         String take = "CALL named_locks_write(?, 'old', ?, TRUE, ?)";
-        Statements.value(
-                old,
-                take,
-                namespace,
-                1L,
-                WriteText.of("old", List.of(put("k", new Entry("1", "old", 0, false, Entry.NEVER, "p"))))
-                        .text());
+        Statements.value(old, take, namespace, 1L, "TAKE 6b -1  ;1@old,0#:p  ");
         assertRefused(
                 JdbcLockStore.builder(database.dataSource()).createSchema(false).build(), "older", "as a migration");
 
@@ -150,12 +142,8 @@ abstract class SetupCases extends JdbcFixture {
         assertThat(ids(node.apply(put("k", node.entry("2"))))).containsExactly("1", "2");
         assertThat(Statements.value(old, "CALL named_locks_renew(?, 'old')", namespace))
                 .isEqualTo("RENEWED");
-        Statements.value(
-                old,
-                take,
-                namespace,
-                2L,
-                WriteText.of("old", List.of(remove("k", "1"))).text());
+        assertThat(Statements.value(old, take, namespace, 2L, "FREE 6b -1 ;1@   /TAKE 6c -1  ;3@old,0#:p  "))
+                .matches("TAKEN/APPLIED \\d+ ;2@[^;/]+/APPLIED \\d+ ;3@old,0#\\d+:p");
         assertThat(ids(node.read("k"))).containsExactly("2");
         assertThat(database.number("SELECT schema_version FROM named_locks_meta WHERE id = 1"))
                 .as("what the first release checks when it starts")

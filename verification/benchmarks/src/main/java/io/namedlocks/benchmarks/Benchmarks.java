@@ -38,6 +38,7 @@ public final class Benchmarks {
                         "PostgreSQL",
                         new SqlContenders(PostgresServer.shared()).all(),
                         PostgresServer.shared().port()));
+        suites.put("open-transaction", () -> OpenTransactionSuite.run(wanted));
         suites.put("growth", () -> GrowthSuite.run(wanted));
         suites.put("features", () -> FeatureSuite.run(wanted));
         String name = args.length > 0 ? args[0] : "all";
