@@ -5,6 +5,7 @@ import io.namedlocks.HeldLock;
 import io.namedlocks.LockAbortedException;
 import io.namedlocks.LockMode;
 import io.namedlocks.LockRequest;
+import io.namedlocks.LockStoreException;
 import io.namedlocks.LockTimeoutException;
 import io.namedlocks.LockUnavailableException;
 import io.namedlocks.spi.LockNames;
@@ -22,6 +23,9 @@ import java.util.function.Supplier;
 
 /** A registry's names as the JDK's locks. A thread has one handle for a name, however often and through whichever adapter it locks. */
 final class JdkLocks {
+    /** The JDK gives a free lock whatever the time-out, while a request's time-out includes the trip to the store. */
+    private static final Duration SHORTER_THAN_A_STORE_MAY_TAKE = Duration.ofMillis(100);
+
     private record Key(Thread thread, String name) {}
 
     /** {@code counts} has how often the thread has locked in each mode, and no zeros. */
@@ -73,11 +77,20 @@ final class JdkLocks {
         @Override
         public boolean tryLock(long time, TimeUnit unit) throws InterruptedException {
             Duration timeout = Duration.ofNanos(unit.toNanos(time));
+            boolean brief = timeout.compareTo(SHORTER_THAN_A_STORE_MAY_TAKE) < 0;
             try {
-                return enter(
-                        time <= 0
-                                ? request::acquireIfAvailable
-                                : () -> Optional.of(request.timeout(timeout).acquire()));
+                if (brief && enter(request::acquireIfAvailable)) {
+                    return true;
+                }
+                try {
+                    return time > 0
+                            && enter(() -> Optional.of(request.timeout(timeout).acquire()));
+                } catch (LockStoreException late) {
+                    if (brief) {
+                        return false; // The store has just said that the name is taken.
+                    }
+                    throw late;
+                }
             } catch (LockTimeoutException | LockUnavailableException | DeadlockException unavailable) {
                 return false;
             }

@@ -17,6 +17,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.stream.IntStream;
@@ -208,5 +209,14 @@ abstract class JdkLocksTopic extends Topic {
     void aBadNameAndAConditionAreRefusedAtOnce() {
         assertThatThrownBy(() -> a().asLock("-reserved")).isInstanceOf(IllegalArgumentException.class);
         assertThatThrownBy(a().asLock(NAME)::newCondition).isInstanceOf(UnsupportedOperationException.class);
+    }
+
+    @Test
+    void aTimeOutShorterThanARoundTripStillTellsAFreeLockFromATakenOne() throws InterruptedException {
+        Lock lock = a().asLock(NAME);
+        assertThat(lock.tryLock(1, TimeUnit.NANOSECONDS)).isTrue();
+        assertThat(done(onThread("other", () -> b().asLock(NAME).tryLock(1, TimeUnit.NANOSECONDS))))
+                .isFalse();
+        lock.unlock();
     }
 }

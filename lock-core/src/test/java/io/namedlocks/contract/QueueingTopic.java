@@ -8,17 +8,21 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.namedlocks.Attempt;
 import io.namedlocks.HeldLock;
+import io.namedlocks.LockInfo;
 import io.namedlocks.LockMode;
 import io.namedlocks.LockRequest;
 import io.namedlocks.NamedLockRegistry;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** One fair queue a name, "if available", and fencing tokens. */
@@ -150,5 +154,24 @@ abstract class QueueingTopic extends Topic {
                 .toList();
         workers.forEach(Waits::done);
         assertThat(tokens).hasSize(90).isSorted().doesNotHaveDuplicates();
+    }
+
+    @Test
+    void thousandsShareANameAndLeaveItInAnyOrder() {
+        List<HeldLock> readers =
+                new ArrayList<>(Stream.generate(a().request(NAME).shared()::acquireAsync).limit(2500).toList().stream()
+                        .map(Waits::done)
+                        .toList());
+        var writer = queue(b().request(NAME));
+        assertThat(b().query(NAME).held()).hasSize(2500);
+
+        Collections.shuffle(readers, new Random(1));
+        readers.stream().skip(1).forEach(HeldLock::closeAsync);
+        assertWaiting(writer);
+        assertThat(b().query(NAME).held())
+                .extracting(LockInfo::token)
+                .containsExactly(readers.get(0).token());
+        readers.get(0).close();
+        done(writer).close();
     }
 }

@@ -35,7 +35,7 @@ final class ClusterQueue {
     /** A grant later than this after its request corrects the entry's time. */
     private static final long LONG_WAIT = Timing.millis(50);
 
-    final OwnTickets own = new OwnTickets();
+    final OwnTickets own;
     final QueueEditor editor;
     final String key;
 
@@ -68,6 +68,7 @@ final class ClusterQueue {
         this.name = name;
         this.sentUnder = node.session;
         this.key = Queues.keyOf(name);
+        this.own = new OwnTickets(node.store.changesPerEdit());
         this.editor = new QueueEditor(node, this, own);
     }
 

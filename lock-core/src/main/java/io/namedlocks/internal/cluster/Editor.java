@@ -23,6 +23,11 @@ interface Editor {
     /** The store has applied or refused that edit. No earlier write of this node can still be applied. */
     void answered(WriteReply.Result result);
 
+    /** Whether that edit had no room for all the changes that there were. */
+    default boolean wasFull() {
+        return false;
+    }
+
     /** That edit was not answered, and may or may not be applied. The writer will ask for another. */
     default void failed() {}
 }

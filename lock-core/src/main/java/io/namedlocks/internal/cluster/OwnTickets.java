@@ -18,6 +18,8 @@ final class OwnTickets {
     /** The most waiters that this node keeps in a record. The rest wait here, so that writes stay small. */
     private static final int WINDOW = 64;
 
+    private final int maxPuts;
+
     private Set<ClusterTicket> unsent = new LinkedHashSet<>(2);
 
     /** The sent, queued and granted tickets, by entry id, in the order of sending. */
@@ -29,6 +31,10 @@ final class OwnTickets {
 
     /** How many of the unsent tickets are thieves or "if available", which never wait for room in the window. */
     private int urgent;
+
+    OwnTickets(int maxPuts) {
+        this.maxPuts = maxPuts;
+    }
 
     void add(ClusterTicket ticket) {
         unsent.add(ticket);
@@ -170,7 +176,9 @@ final class OwnTickets {
     }
 
     boolean hasRoomForUnsent() {
-        return !unsent.isEmpty() && sent.size() - granted < WINDOW;
+        // While nobody waits, holders may double with each write: the record is that large in any case.
+        return !unsent.isEmpty()
+                && sent.size() - granted < (queued > 0 ? WINDOW : Math.max(WINDOW, Math.min(granted, maxPuts)));
     }
 
     /** Whether unsent tickets should not wait for company: the first may be granted, or many wait and the window runs low. */

@@ -22,9 +22,6 @@ final class QueueEditor implements Editor {
     /** After this many lost races an edit stops naming a version, or a busy record could starve it. */
     private static final int MAX_REFUSALS = 3;
 
-    /** A store rewrites the record for each removal, so very many in one edit would keep it busy for long. */
-    private static final int MAX_REMOVALS = 256;
-
     private final Node node;
     private final ClusterQueue queue;
     private final OwnTickets own;
@@ -39,6 +36,7 @@ final class QueueEditor implements Editor {
     private int refusals;
 
     private List<String> toAsk = List.of();
+    private boolean full;
     private boolean refreshDue;
     private boolean lingerEnded;
 
@@ -96,9 +94,10 @@ final class QueueEditor implements Editor {
 
     @Override
     public @Nullable Edit nextEdit(Session session) {
-        List<String> gone = removals.size() <= MAX_REMOVALS
-                ? List.copyOf(removals.keySet())
-                : removals.keySet().stream().limit(MAX_REMOVALS).toList();
+        full = removals.size() > node.store.changesPerEdit();
+        List<String> gone = full
+                ? removals.keySet().stream().limit(node.store.changesPerEdit()).toList()
+                : List.copyOf(removals.keySet());
         Supplier<String> newIds = () -> node.newEntryId(session);
         Entry thief = queue.waitingThief();
         // Nodes of release 0.1.0 don't help a thief and can win every race, so this node's own changes get a turn too.
@@ -175,12 +174,15 @@ final class QueueEditor implements Editor {
         if (!result.record().readable()) {
             abandonRemovals();
         }
-        if (own.unanswered() > 0
-                || !own.urgent().isEmpty()
-                || ((refusals > 0 || removed.size() == MAX_REMOVALS) && !removals.isEmpty())) {
+        if (own.unanswered() > 0 || !own.urgent().isEmpty() || ((refusals > 0 || full) && !removals.isEmpty())) {
             sendSoon();
         }
         queue.scheduleNext();
+    }
+
+    @Override
+    public boolean wasFull() {
+        return full;
     }
 
     @Override

@@ -271,7 +271,9 @@ final class Writer {
                 } else {
                     editor.answered(result);
                 }
-                written(editor, batch.number());
+                if (!editor.wasFull()) {
+                    written(editor, batch.number());
+                }
             }
         }
         ready = !due.isEmpty();

@@ -9,7 +9,24 @@ local function apply(field, old, text)
   local alerts_at = find(text, '>', 1, true) or #text + 1
   local put_at = find(text, ';', 1, true) or alerts_at
   local entries, start, nodes, removed = before, 1, {}, false
-  for id in string.gmatch(sub(text, 1, put_at - 1), '<([^<]+)') do
+  local removals = sub(text, 1, put_at - 1)
+
+  -- A search for each of very many changes would take longer than one pass over the record.
+  local present
+  if #text * #before > 1e8 then
+    local gone = {}
+    for id in string.gmatch(removals, '<([^<]+)') do gone[id] = true end
+    present, removals = {}, ''
+    entries = string.gsub(before, ';([^@]+)@([^,]+)[^;]*', function(id, node)
+      if gone[id] then
+        nodes[node], removed = true, true
+        return ''
+      end
+      present[id] = true
+    end)
+  end
+
+  for id in string.gmatch(removals, '<([^<]+)') do
     local at, last = find(entries, ';' .. id .. '@', start, true)
     if at then
       nodes[sub(entries, last + 1, find(entries, ',', last, true) - 1)], removed = true, true
@@ -27,7 +44,7 @@ local function apply(field, old, text)
     local put_end = find(text, ';', put_at + 1, true) or alerts_at
     local put, kept = sub(text, put_at, put_end - 1), parts[1]
     local id_end = find(put, '@', 1, true)
-    local at = find(kept, sub(put, 1, id_end), 1, true)
+    local at = (not present or present[sub(put, 2, id_end - 1)]) and find(kept, sub(put, 1, id_end), 1, true)
     if at then
       parts[1] = sub(kept, 1, find(kept, '=', at, true) - 1) .. sub(put, (find(put, '=', 1, true)))
         .. sub(kept, (find(kept, '#', at, true)))

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** How the cost of an operation and the heartbeat grow with the number of waiters and of held names. */
 final class GrowthSuite {
@@ -22,6 +23,13 @@ final class GrowthSuite {
                 NamedLockRegistry locks = application.getBean(NamedLockRegistry.class);
                 drain(locks, 10_000); // warms the code
                 compare(table, site, "1,000 and 10,000 waiters on a name", drain(locks, 1_000), drain(locks, 10_000));
+                share(locks, 1_000);
+                compare(
+                        table,
+                        site,
+                        "1,000 and 16,000 shared holders of a name",
+                        share(locks, 1_000),
+                        share(locks, 16_000));
                 beside(locks, 1_000);
                 compare(table, site, "10,000 and 100,000 held names", beside(locks, 10_000), beside(locks, 100_000));
             }
@@ -49,14 +57,26 @@ final class GrowthSuite {
     private static double drain(NamedLockRegistry locks, int waiters) {
         LockRequest request = locks.request("queue").waitForever();
         return Timed.micros(() -> {
-                    HeldLock gate = request.acquireAsync().join();
+                    HeldLock first = request.acquireAsync().join();
                     List<CompletableFuture<Boolean>> calls = IntStream.range(0, waiters)
                             .mapToObj(i -> request.callAsync(lock -> CompletableFuture.completedFuture(true)))
                             .toList();
-                    gate.close();
+                    first.close();
                     calls.forEach(CompletableFuture::join);
                 })
                 / waiters;
+    }
+
+    /** Has this many requests hold one name together, and releases them. */
+    private static double share(NamedLockRegistry locks, int holders) {
+        LockRequest request = locks.request("shared").shared().waitForever();
+        return Timed.micros(() -> {
+                    Site.release(Stream.generate(request::acquireAsync).limit(holders).toList().stream()
+                            .map(CompletableFuture::join)
+                            .toList());
+                    locks.query("shared"); // waits for the removals
+                })
+                / holders;
     }
 
     /** Takes and releases free names while this many others are held. */
