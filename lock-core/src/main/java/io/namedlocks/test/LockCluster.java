@@ -9,6 +9,7 @@ import io.namedlocks.LockUnavailableException;
 import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.internal.DefaultRegistry;
 import io.namedlocks.internal.RegistryBuilder;
+import io.namedlocks.internal.cluster.ClusterTable;
 import io.namedlocks.internal.engine.Futures;
 import io.namedlocks.internal.engine.Messages;
 import io.namedlocks.internal.engine.Records;
@@ -90,12 +91,14 @@ public final class LockCluster implements AutoCloseable {
     private DefaultRegistry build(String name, BooleanSupplier cut, Consumer<NamedLockRegistry.Builder> settings) {
         RegistryBuilder builder = new RegistryBuilder().shutdownGrace(Duration.ZERO);
         settings.accept(builder);
-        return builder.store(server.connect("test", cut))
+        DefaultRegistry node = builder.store(server.connect("test", cut))
                 .namespace("test")
                 .nodeName(name)
                 .scheduler(clock.scheduler)
                 .timetableClock(clock::ahead)
                 .build();
+        ((ClusterTable) node.engine().table()).confirmAllReleases();
+        return node;
     }
 
     /** As {@link #holdElsewhere(String, LockMode)}, exclusively. */

@@ -43,6 +43,7 @@ abstract class InspectionTopic extends Topic {
         holder.close();
         done(writer).close();
         done(reader).close();
+        nodes.settle();
         assertThat(b().query()).isEqualTo(new LockSnapshot(List.of(), List.of()));
     }
 

@@ -212,4 +212,10 @@ class LockClusterTest {
         assertThat(List.of(daily.runIfDue(lock -> {}), daily.runIfDue(lock -> {})))
                 .containsExactly(true, false);
     }
+
+    @Test
+    void everyNodeSeesAReleaseAtOnce() {
+        a.request("x").run(lock -> {});
+        assertThat(b.query().held()).isEmpty();
+    }
 }

@@ -80,6 +80,11 @@ public final class ClusterTable implements LockTable {
         }
     }
 
+    /** For the test kit, in which every node sees a release at once. */
+    public void confirmAllReleases() {
+        node.locked(() -> node.releases.confirmsAll = true);
+    }
+
     public Records records() {
         return records;
     }

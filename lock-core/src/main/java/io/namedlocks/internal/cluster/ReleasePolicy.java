@@ -36,6 +36,8 @@ final class ReleasePolicy {
     /** The names about which another node has asked. */
     final RecentNames asked = new RecentNames();
 
+    boolean confirmsAll;
+
     private int tick;
 
     /** Names by their hashes, for ten to twenty seconds. One that only shares a bit with them is merely slower. */
@@ -64,7 +66,8 @@ final class ReleasePolicy {
     /** "If available" requests, and the library's own for rounds and saves, are usually met by more of their kind. */
     void choose(ClusterTicket ticket, boolean wakeUps) {
         String name = ticket.name();
-        ticket.lazy = !ticket.isTry()
+        ticket.lazy = !confirmsAll
+                && !ticket.isTry()
                 && !ticket.isThief()
                 && !name.startsWith(LockNames.RESERVED)
                 && !asked.contains(name)

@@ -58,7 +58,7 @@ final class Writer {
     private @Nullable LockStoreException failure;
     private long number;
     private boolean backingOff;
-    private boolean timedOut;
+    private boolean lostOne;
 
     /** Whether {@link #flush} may find something to send. Lets most callers skip the monitor. */
     private volatile boolean ready;
@@ -251,7 +251,7 @@ final class Writer {
             return;
         }
         if (reply == null) {
-            retry(batch, node.calls.failure(Objects.requireNonNull(cause)));
+            retry(batch, isOnlyTheConnection(batch) ? null : node.calls.failure(Objects.requireNonNull(cause)));
         } else if (reply.status() == WriteReply.Status.NO_LEASE) {
             batch.session().end();
             retry(batch, node.calls.problem("has ended this node's lease", null));
@@ -259,7 +259,7 @@ final class Writer {
             retry(batch, null);
         } else {
             failure = null;
-            timedOut = false;
+            lostOne = false;
             boolean distant = node.scheduler.nanoTime() - batch.sentAt() >= DISTANT;
             allowedInFlight = distant && node.store.pipelinesWrites() ? MAX_IN_FLIGHT : 1;
             for (int i = 0; i < batch.editors().size(); i++) {
@@ -277,6 +277,13 @@ final class Writer {
             }
         }
         ready = !due.isEmpty();
+    }
+
+    /** While the store renews the lease, one write that is lost shows only that its connection had died. */
+    private boolean isOnlyTheConnection(Batch lost) {
+        boolean first = !lostOne;
+        lostOne = true;
+        return first && node.calls.hasRenewedSince(lost.sentAt());
     }
 
     /** Frees a batch's keys for the next write. Returns false if the batch had been given up. */
@@ -307,9 +314,7 @@ final class Writer {
         endRidesOf(Timing.RIDE);
         Batch late = inFlight.isEmpty() ? null : inFlight.get(0);
         if (late != null && now - late.sentAt() >= node.timing.callTimeout()) {
-            // While the store renews the lease, one silent write shows only that its connection had died.
-            boolean onlyTheConnection = !timedOut && node.calls.hasRenewedSince(late.sentAt());
-            timedOut = true;
+            boolean onlyTheConnection = isOnlyTheConnection(late);
             for (Batch batch : List.copyOf(inFlight)) {
                 end(batch);
                 retry(batch, onlyTheConnection ? null : node.calls.silence());

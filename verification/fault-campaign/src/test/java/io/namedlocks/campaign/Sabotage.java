@@ -16,8 +16,11 @@ enum Sabotage {
     /** Successive grants may share a token. */
     COARSE_TOKENS("cluster/ClusterQueue", "ticket.grant(entry.stamp())", "ticket.grant(entry.stamp() | 1023)"),
     /** A node that is asked about a lazy release answers as if the hold were over. */
-DOUBT_FREES_THE_NAME("cluster/ClusterQueue", "ticket.outdated = ticket.stage != Stage.UNSENT;", "editor.remove(ticket.id, null);"),
-/** The instant that ran last may run again. */
+    DOUBT_FREES_THE_NAME(
+            "cluster/ClusterQueue",
+            "ticket.outdated = ticket.stage != Stage.UNSENT;",
+            "editor.remove(ticket.id, null);"),
+    /** The instant that ran last may run again. */
     ROUND_REPEATS("leaders/RoundCall", "instant <= last.instant()", "instant < last.instant()"),
     /** A time-out comes three times too late. */
     LATE_TIMEOUTS(

@@ -46,7 +46,8 @@ public final class DnsName implements AutoCloseable {
     /** DNS ignores letter case and the JDK's reader of this file does not, so the file has every spelling. */
     private void pointAt(TcpProxy address) {
         List<String> spellings = List.of("");
-        for (char letter : HOST.toCharArray()) {
+        for (int i = 0; i < HOST.length(); i++) {
+            char letter = HOST.charAt(i);
             spellings = spellings.stream()
                     .flatMap(start -> Stream.of(start + letter, start + Character.toUpperCase(letter)))
                     .distinct()
