@@ -46,15 +46,13 @@ final class WriteText {
     private final List<Line> lines = new ArrayList<>();
     private final List<Line> sent = new ArrayList<>();
     private int size;
-    private boolean onlyRemoves;
 
     /** Only the keys that pass {@code uncontended} are taken and freed in sets. */
     static WriteText of(String writer, List<Edit> edits, Predicate<String> uncontended) {
         WriteText write = new WriteText();
-        write.onlyRemoves = true;
+
         for (Edit edit : edits) {
             write.add(writer, edit, uncontended.test(edit.key()));
-            write.onlyRemoves &= edit.puts().isEmpty() && edit.alerts().isEmpty();
         }
         return write;
     }
@@ -113,9 +111,7 @@ final class WriteText {
     /** The arguments of the routine. */
     Object[] arguments(String namespace, String node, long number, boolean patient) {
         sent.sort(KEY_ORDER);
-        return new Object[] {
-            namespace, node, number, patient, onlyRemoves, text(Kind.TAKE), text(Kind.FREE), text(Kind.OTHER)
-        };
+        return new Object[] {namespace, node, number, patient, text(Kind.TAKE), text(Kind.FREE), text(Kind.OTHER)};
     }
 
     private String text(Kind kind) {

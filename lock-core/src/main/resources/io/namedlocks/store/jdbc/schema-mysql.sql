@@ -335,10 +335,10 @@ END //
 
 -- Applies a node's edits, or without a node those of a sweep. Takes and frees are made in one statement each, and those
 -- that find their key locked, or otherwise than expected, join the other edits. A patient write waits a while for locked
--- keys. InnoDB flushes every commit or none, so a write that only removes is no different.
+-- keys.
 DROP PROCEDURE IF EXISTS named_locks_apply //
 CREATE PROCEDURE named_locks_apply(p_namespace VARBINARY(64), p_node VARBINARY(64), p_number BIGINT, p_patient BOOLEAN,
-  p_only_removes BOOLEAN, p_takes LONGTEXT CHARACTER SET ascii, p_frees LONGTEXT CHARACTER SET ascii, p_edits LONGBLOB)
+  p_takes LONGTEXT CHARACTER SET ascii, p_frees LONGTEXT CHARACTER SET ascii, p_edits LONGBLOB)
 SQL SECURITY INVOKER
 BEGIN
   DECLARE v_now, v_stamp, v_early BIGINT DEFAULT -1;
@@ -444,7 +444,7 @@ END //
 DROP PROCEDURE IF EXISTS named_locks_write //
 CREATE PROCEDURE named_locks_write(
   p_namespace VARBINARY(64), p_node VARBINARY(64), p_number BIGINT, p_patient BOOLEAN, p_edits LONGBLOB) SQL SECURITY INVOKER
-  CALL named_locks_apply(p_namespace, p_node, p_number, p_patient, FALSE, '', '', p_edits) //
+  CALL named_locks_apply(p_namespace, p_node, p_number, p_patient, '', '', p_edits) //
 
 INSERT IGNORE INTO named_locks_meta VALUES (1, 1, 0, NULL, NULL) //
 REPLACE INTO named_locks_meta VALUES (2, 3, 0, NULL, NULL) //

@@ -324,8 +324,9 @@ BEGIN
     RETURN 'REFUSED ' || v_version || ' ' || v_before;
   END IF;
 
-  IF strpos(v_before, '@-,') > 0 THEN
-    PERFORM set_config('named_locks.flush', 'on', true); -- An entry without a node would outlive a crash.
+  -- An entry without a node outlives a crash, so its removal must too.
+  IF p_edit[5] <> '' OR strpos(v_before, '@-,') > 0 THEN
+    v_item := set_config('named_locks.flush', 'on', true);
   END IF;
   v_entries := v_before;
   FOREACH v_item IN ARRAY string_to_array(p_edit[4], '|') LOOP
@@ -360,8 +361,9 @@ BEGIN
   -- After a removal: the first entry's node, and those that go together with it.
   IF v_wake IS NOT NULL THEN
     FOREACH v_item IN ARRAY string_to_array(substr(v_entries, 2), ';') LOOP
-      IF v_wake = '{}' OR strpos(v_item, ',1') > 0 THEN
-        v_wake := array_append(v_wake, split_part(split_part(v_item, ',', 1), '@', 2));
+      v_old := split_part(split_part(v_item, ',', 1), '@', 2);
+      IF v_wake = '{}' OR (strpos(v_item, ',1') > 0 AND v_old <> ALL (v_wake)) THEN
+        v_wake := array_append(v_wake, v_old);
       END IF;
       EXIT WHEN strpos(v_item, ',1') = 0;
     END LOOP;
@@ -377,7 +379,7 @@ BEGIN
     -- A notification carries under 8,000 bytes.
     PERFORM pg_notify(channel, node || ' ' || p_edit[2]
         || CASE WHEN octet_length(p_edit[2]) + octet_length(v_entries) < 7800 THEN ' ' || v_version || ' ' || v_entries ELSE '' END)
-      FROM (SELECT DISTINCT unnest(v_wake)) woken (node),
+      FROM unnest(v_wake) woken (node),
         LATERAL (SELECT channel FROM {prefix}writers w WHERE namespace = p_namespace AND w.node = woken.node ORDER BY lap DESC LIMIT 1) w
       WHERE node <> p_writer;
   END IF;
@@ -388,10 +390,10 @@ END $$;
 -- that find their key otherwise than expected join the other edits. A patient write fails as a whole if a key stays locked.
 -- Any other pays for a subtransaction an edit, and answers BUSY for such a key.
 --
--- A write that only removes entries of nodes is not flushed. A crash or a failover that loses it also ends their leases,
--- and that of whoever was granted the lock meanwhile; and any later write that is flushed takes it along.
+-- A write that puts nothing, and removes only entries of nodes, is not flushed. A crash or a failover that loses it also ends
+-- their leases, and that of whoever was granted the lock meanwhile; and any later write that is flushed takes it along.
 CREATE OR REPLACE PROCEDURE {prefix}apply(p_namespace text, p_node text, p_number bigint, p_patient boolean,
-  p_only_removes boolean, p_takes text, p_frees text, p_edits text, INOUT reply text DEFAULT NULL)
+  p_takes text, p_frees text, p_edits text, INOUT reply text DEFAULT NULL)
 LANGUAGE plpgsql AS $$
 DECLARE
   v_now bigint;
@@ -400,7 +402,8 @@ DECLARE
   v_missed text[];
   v_line text;
   v_stamp bigint := 0;
-  v_count integer;
+  v_freed integer;
+  v_taken integer := 0;
 BEGIN
   IF current_setting('transaction_isolation') <> 'read committed' THEN
     COMMIT;
@@ -439,8 +442,10 @@ BEGIN
       SELECT ctid FROM {prefix}records WHERE namespace = p_namespace AND record_key = decode(split_part(line, ' ', 2), 'hex')
         AND format = 1 AND starts_with(entries, split_part(line, ' ', 4) || p_node || ',') AND split_part(entries, ';', 3) = ''
         FOR UPDATE) FROM unnest(v_lines) line));
-    GET DIAGNOSTICS v_count = ROW_COUNT;
-    IF v_count < cardinality(v_lines) THEN
+    GET DIAGNOSTICS v_freed = ROW_COUNT;
+    IF v_freed = 0 THEN
+      v_missed := v_lines;
+    ELSIF v_freed < cardinality(v_lines) THEN
       v_missed := ARRAY(SELECT line FROM unnest(v_lines) line WHERE (SELECT version FROM {prefix}records
         WHERE namespace = p_namespace AND record_key = decode(split_part(line, ' ', 2), 'hex')) IS NOT NULL);
     END IF;
@@ -451,13 +456,15 @@ BEGIN
     INSERT INTO {prefix}records
       SELECT p_namespace, decode(split_part(line, ' ', 2), 'hex'), 1, v_stamp, NULL, replace(split_part(line, ' ', 5), '#', '#' || v_stamp)
       FROM unnest(v_lines) line ON CONFLICT DO NOTHING;
-    GET DIAGNOSTICS v_count = ROW_COUNT;
-    IF v_count < cardinality(v_lines) THEN
+    GET DIAGNOSTICS v_taken = ROW_COUNT;
+    IF v_taken = 0 THEN
+      v_missed := v_missed || v_lines;
+    ELSIF v_taken < cardinality(v_lines) THEN
       v_missed := v_missed || ARRAY(SELECT line FROM unnest(v_lines) line WHERE (SELECT version FROM {prefix}records
         WHERE namespace = p_namespace AND record_key = decode(split_part(line, ' ', 2), 'hex')) IS DISTINCT FROM v_stamp);
     END IF;
     -- The stamp was drawn before the keys were won, so it counts only if nobody has drawn since.
-    IF v_count > 0 AND nextval('{prefix}stamps') <> v_stamp + 1 THEN
+    IF v_taken > 0 AND nextval('{prefix}stamps') <> v_stamp + 1 THEN
       v_now := v_stamp;
       v_stamp := nextval('{prefix}stamps');
       UPDATE {prefix}records SET version = v_stamp, entries = replace(entries, '#' || v_now, '#' || v_stamp)
@@ -486,7 +493,7 @@ BEGIN
     END LOOP;
     reply := array_to_string(v_lines, '/');
   END IF;
-  IF p_only_removes AND current_setting('named_locks.flush', true) IS DISTINCT FROM 'on' THEN
+  IF v_taken = 0 AND current_setting('named_locks.flush', true) IS DISTINCT FROM 'on' THEN
     v_line := set_config('synchronous_commit', 'off', true);
   END IF;
   COMMIT;
@@ -497,7 +504,7 @@ CREATE OR REPLACE PROCEDURE {prefix}write(
   p_namespace text, p_node text, p_number bigint, p_patient boolean, p_edits text, INOUT reply text DEFAULT NULL)
 LANGUAGE plpgsql AS $$
 BEGIN
-  CALL {prefix}apply(p_namespace, p_node, p_number, p_patient, false, '', '', p_edits, reply);
+  CALL {prefix}apply(p_namespace, p_node, p_number, p_patient, '', '', p_edits, reply);
 END $$;
 
 DROP FUNCTION IF EXISTS {prefix}may_sweep();

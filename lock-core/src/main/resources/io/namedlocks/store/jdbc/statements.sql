@@ -17,7 +17,7 @@ CALL named_locks_renew(?, ?)
 CALL named_locks_revoke(?)
 
 -- name: write
-CALL named_locks_apply(?, ?, ?, ?, ?, ?, ?, ?)
+CALL named_locks_apply(?, ?, ?, ?, ?, ?, ?)
 
 -- name: leave
 UPDATE named_locks_leases SET revoked_at = {now} WHERE namespace = ? AND node = ? AND revoked_at IS NULL
@@ -70,5 +70,5 @@ UPDATE named_locks_notes SET node = node WHERE 1 = 0;
 DELETE FROM named_locks_notes WHERE 1 = 0;
 CALL named_locks_renew('', '-');
 CALL named_locks_revoke('');
-CALL named_locks_apply('', '-', 0, TRUE, FALSE, '', '', '');
+CALL named_locks_apply('', '-', 0, TRUE, '', '', '');
 {try-stamps}
