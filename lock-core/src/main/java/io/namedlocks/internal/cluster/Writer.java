@@ -50,6 +50,12 @@ final class Writer {
     private final Alarm rideAlarm;
     private long firstRiderAt;
 
+    /** How many editors the next write waits for, and until when. See {@link #gather}. */
+    private int expected;
+
+    private long expectedUntil;
+    private final Alarm gatherAlarm;
+
     private final Set<Editor> busy = new LinkedHashSet<>();
     private final List<Barrier> barriers = new ArrayList<>();
     private final List<Batch> inFlight = new ArrayList<>();
@@ -68,6 +74,7 @@ final class Writer {
 
     Writer(Node node) {
         this.node = node;
+        this.gatherAlarm = new Alarm(node, () -> ready = !due.isEmpty());
         this.rideAlarm = new Alarm(node, () -> endRidesOf(Timing.RIDE));
         this.lingerAlarm = new Alarm(node, () -> endLingersOf(Timing.LINGER));
     }
@@ -212,6 +219,14 @@ final class Writer {
         if (inFlight.size() >= allowedInFlight || backingOff || session == null || due.isEmpty()) {
             return null;
         }
+        if (due.size() < expected) {
+            long now = node.scheduler.nanoTime();
+            if (now - expectedUntil < 0) {
+                gatherAlarm.setFor(expectedUntil, now);
+                return null;
+            }
+        }
+        expected = 0;
         endRides();
         List<Editor> selected = new ArrayList<>();
         for (Iterator<Editor> waiting = due.iterator(); waiting.hasNext() && selected.size() < MAX_EDITS; ) {
@@ -275,6 +290,9 @@ final class Writer {
                     written(editor, batch.number());
                 }
             }
+            if (distant && allowedInFlight == 1) {
+                gather(batch, reply);
+            }
         }
         ready = !due.isEmpty();
     }
@@ -284,6 +302,23 @@ final class Writer {
         boolean first = !lostOne;
         lostOne = true;
         return first && node.calls.hasRenewedSince(lost.sentAt());
+    }
+
+    /**
+     * Callers that have just got a free name often come straight back for another. If the next write left without them, they
+     * would wait out its round trip before their own, time after time. So it waits for them, for a fraction of a round trip.
+     */
+    private void gather(Batch answered, WriteReply reply) {
+        int granted = 0;
+        for (int i = 0; i < answered.edits().size(); i++) {
+            if (answered.edits().get(i).isLonePut()
+                    && reply.results().get(i).record().entries().size() == 1) {
+                granted++;
+            }
+        }
+        long now = node.scheduler.nanoTime();
+        expected = granted > 1 ? Math.min(due.size() + granted, MAX_EDITS) : 0;
+        expectedUntil = now + Math.min((now - answered.sentAt()) / 4, Timing.RIDE);
     }
 
     /** Frees a batch's keys for the next write. Returns false if the batch had been given up. */
