@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -31,12 +32,12 @@ final class ClusterTopology implements Topology {
         }
     }
 
-    private final RedisClient client;
+    private final Supplier<RedisClient> client;
     private final List<RedisURI> seeds;
     private volatile List<RedisClusterNode> known = List.of();
 
     /** The seeds carry the credentials and the TLS settings. */
-    ClusterTopology(RedisClient client, List<RedisURI> seeds) {
+    ClusterTopology(Supplier<RedisClient> client, List<RedisURI> seeds) {
         this.client = client;
         this.seeds = seeds;
     }
@@ -91,7 +92,7 @@ final class ClusterTopology implements Topology {
     }
 
     private View view(RedisURI address, int slot) {
-        try (var connection = client.connect(StringCodec.UTF8, address)) {
+        try (var connection = client.get().connect(StringCodec.UTF8, address)) {
             var nodes = ClusterPartitionParser.parse(connection.sync().clusterNodes());
             RedisClusterNode self = nodes.stream()
                     .filter(node -> node.is(NodeFlag.MYSELF))

@@ -19,24 +19,26 @@ import org.jspecify.annotations.Nullable;
  *     there are none beside it
  */
 record Primary(
-        RedisClient client,
+        Supplier<RedisClient> client,
         @Nullable RedisURI uri,
         boolean inCluster,
         int leastReplicas,
         @Nullable Supplier<CompletableFuture<Boolean>> voters) {
     /** A server behind a plain address. */
-    static Primary at(RedisClient client, @Nullable RedisURI uri) {
+    static Primary at(Supplier<RedisClient> client, @Nullable RedisURI uri) {
         return new Primary(client, uri, false, 0, null);
     }
 
     StatefulRedisConnection<String, String> connect() {
-        return uri == null ? client.connect(StringCodec.UTF8) : client.connect(StringCodec.UTF8, pastDnsCache(uri));
+        return uri == null
+                ? client.get().connect(StringCodec.UTF8)
+                : client.get().connect(StringCodec.UTF8, pastDnsCache(uri));
     }
 
     StatefulRedisPubSubConnection<String, String> connectPubSub() {
         return uri == null
-                ? client.connectPubSub(StringCodec.UTF8)
-                : client.connectPubSub(StringCodec.UTF8, pastDnsCache(uri));
+                ? client.get().connectPubSub(StringCodec.UTF8)
+                : client.get().connectPubSub(StringCodec.UTF8, pastDnsCache(uri));
     }
 
     /** Lettuce's own resolver keeps an answer only for as long as DNS allows, but a client may have been given the JVM's. */
@@ -58,7 +60,7 @@ record Primary(
         if (uri != null) {
             replica.withSsl(uri).withAuthentication(uri).withDatabase(uri.getDatabase());
         }
-        return client.connect(
-                StringCodec.UTF8, replica.withTimeout(Quorum.PATIENCE).build());
+        return client.get()
+                .connect(StringCodec.UTF8, replica.withTimeout(Quorum.PATIENCE).build());
     }
 }

@@ -39,42 +39,47 @@ import org.jspecify.annotations.Nullable;
 public final class RedisLockStore implements LockStore {
     private record Parts(Epoch epoch, Connector connector, Leases leases, Subscription subscription) {}
 
+    private final Clients clients;
     private final Topology topology;
     private boolean trustFailover;
     private boolean justStarted;
     private volatile @Nullable Parts parts;
 
-    private Runnable closeOwnClient = () -> {};
-
-    private RedisLockStore(Topology topology) {
+    private RedisLockStore(Clients clients, Topology topology) {
+        this.clients = clients;
         this.topology = topology;
     }
 
     /**
-     * A store on the server whose address the client was created with. For Sentinel use {@link #of(RedisClient,
-     * RedisURI)}: a client tells neither its Sentinels nor its credentials, and without them
-     * locks may stop while a replica is down.
+     * A store on the server whose address the client was created with. Prefer {@link #of(RedisClient, RedisURI)}:
+     * a client tells neither its address, its Sentinels nor its credentials. Without them locks may stop while a replica is
+     * down, and do stop if an error ends the client's I/O threads.
      */
     public static RedisLockStore of(RedisClient client) {
         Objects.requireNonNull(client, "client");
-        return new RedisLockStore((key, threads) -> Primary.at(client, null));
+        return new RedisLockStore(new Clients(client), (key, threads) -> Primary.at(() -> client, null));
     }
 
     /** A store on the server at {@code uri}, or on the primary of the Sentinels that it lists. */
     public static RedisLockStore of(RedisClient client, RedisURI uri) {
-        Objects.requireNonNull(client, "client");
+        Clients clients = new Clients(Objects.requireNonNull(client, "client"));
         return new RedisLockStore(
+                clients,
                 uri.getSentinels().isEmpty()
-                        ? (key, threads) -> Primary.at(client, uri)
-                        : new SentinelTopology(client, uri));
+                        ? (key, threads) -> Primary.at(clients::get, uri)
+                        : new SentinelTopology(clients::get, uri));
     }
 
     /** A store on the cluster that has these nodes, the first of which gives the credentials. A namespace lives in one slot. */
     public static RedisLockStore ofCluster(RedisClient client, List<RedisURI> nodes) {
+        return onCluster(new Clients(Objects.requireNonNull(client, "client")), nodes);
+    }
+
+    private static RedisLockStore onCluster(Clients clients, List<RedisURI> nodes) {
         if (nodes.isEmpty()) {
             throw new IllegalArgumentException("A cluster needs the address of at least one node");
         }
-        return new RedisLockStore(new ClusterTopology(Objects.requireNonNull(client, "client"), List.copyOf(nodes)));
+        return new RedisLockStore(clients, new ClusterTopology(clients::get, List.copyOf(nodes)));
     }
 
     /**
@@ -91,11 +96,7 @@ public final class RedisLockStore implements LockStore {
             throw new StoreSetupException(
                     "Lettuce does not tell the cluster client's addresses.", "Use RedisLockStore.ofCluster.", e);
         }
-        RedisClient own = RedisClient.create(cluster.getResources());
-        own.setOptions(cluster.getOptions());
-        RedisLockStore store = ofCluster(own, nodes);
-        store.closeOwnClient = own::shutdown;
-        return store;
+        return onCluster(new Clients(cluster.getResources(), cluster.getOptions()), nodes);
     }
 
     /**
@@ -270,7 +271,7 @@ public final class RedisLockStore implements LockStore {
             open.leases().reconnect();
             open.connector().close();
         }
-        closeOwnClient.run();
+        clients.close();
     }
 
     private Parts parts() {

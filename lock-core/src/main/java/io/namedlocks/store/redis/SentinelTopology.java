@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -22,11 +23,11 @@ final class SentinelTopology implements Topology {
     /** What one Sentinel believes. Its peers, which are all the others, also tell it apart when it has two addresses. */
     private record View(String host, int port, long configEpoch, boolean healthy, Set<RedisURI> peers) {}
 
-    private final RedisClient client;
+    private final Supplier<RedisClient> client;
     private final RedisURI uri;
     private final List<RedisURI> sentinels;
 
-    SentinelTopology(RedisClient client, RedisURI uri) {
+    SentinelTopology(Supplier<RedisClient> client, RedisURI uri) {
         this.client = client;
         this.uri = uri;
         this.sentinels = uri.getSentinels().stream().distinct().toList();
@@ -72,7 +73,7 @@ final class SentinelTopology implements Topology {
     }
 
     private View view(RedisURI sentinel) {
-        try (var connection = client.connectSentinel(StringCodec.UTF8, sentinel)) {
+        try (var connection = client.get().connectSentinel(StringCodec.UTF8, sentinel)) {
             String name = uri.getSentinelMasterId();
             Map<String, String> master = connection.sync().master(name);
             List<Map<String, String>> peers = connection

@@ -4,6 +4,10 @@ import static io.namedlocks.test.StoreNode.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.resource.ClientResources;
+import io.lettuce.core.resource.Transports;
 import io.namedlocks.HeldLock;
 import io.namedlocks.LockStoreException;
 import io.namedlocks.NamedLockRegistry;
@@ -11,8 +15,11 @@ import io.namedlocks.store.LockStore;
 import io.namedlocks.test.StoreNode;
 import io.namedlocks.testservers.RedisServer;
 import io.namedlocks.testservers.TcpProxy;
+import io.netty.channel.EventLoopGroup;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.StreamSupport;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
@@ -96,6 +103,26 @@ class RedisFaultTest extends RedisFixture {
             assertThatThrownBy(() -> behind.request("k").runIfAvailable(second -> {}))
                     .isInstanceOf(LockStoreException.class);
         });
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void aNodeOutlivesTheIoThreadsOfItsClient(int ended) {
+        ClientResources resources =
+                ClientResources.builder().ioThreadPoolSize(2).build();
+        own(resources::shutdown);
+        RedisClient client = RedisClient.create(resources);
+        NamedLockRegistry locks = registry(RedisLockStore.of(client, RedisURI.create(redis.uri())), LEASE);
+        locks.request("k").run(lock -> {});
+        EventLoopGroup threads = resources.eventLoopGroupProvider().allocate(Transports.eventLoopGroupClass());
+
+        StreamSupport.stream(threads.spliterator(), false)
+                .limit(ended)
+                .forEach(thread ->
+                        thread.shutdownGracefully(0, 0, TimeUnit.SECONDS).syncUninterruptibly());
+
+        soon().ignoreExceptions().until(() -> locks.request("k").runIfAvailable(lock -> {}));
+        assertThat(locks.request("k").call(HeldLock::isHeld)).isTrue();
     }
 
     @Test
