@@ -1,5 +1,6 @@
 package io.namedlocks.engine;
 
+import io.namedlocks.internal.engine.Recovery;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
 
@@ -48,7 +49,9 @@ public final class QueueRaces {
                 .addGuarantee(forClasses(Messages.class.getName(), LockNames.class.getName())
                         .allMethods()
                         .treatAsAtomic())
-                .check(QueueRaces.class);
+                // Its deep recursion would be taken for a livelock.
+.addGuarantee(forClasses(Recovery.class.getName()).allMethods().ignore())
+.check(QueueRaces.class);
         System.out.println("no violation");
     }
 

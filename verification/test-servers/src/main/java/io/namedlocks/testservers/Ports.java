@@ -1,8 +1,8 @@
 package io.namedlocks.testservers;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
@@ -30,8 +30,11 @@ public final class Ports {
         throw new IllegalStateException("Found no free port on " + HOST);
     }
 
-    private static boolean isFree(int port) {
-        try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+    /** The probe does not listen: a process that is being forked meanwhile would keep the port for a moment. */
+private static boolean isFree(int port) {
+try (Socket socket = new Socket()) {
+socket.setReuseAddress(true);
+socket.bind(new InetSocketAddress(HOST, port));
             return socket.isBound();
         } catch (IOException taken) {
             return false;
