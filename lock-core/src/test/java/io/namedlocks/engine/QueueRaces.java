@@ -1,6 +1,5 @@
 package io.namedlocks.engine;
 
-import io.namedlocks.internal.engine.Recovery;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
 
@@ -10,6 +9,7 @@ import io.namedlocks.LockRequest;
 import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.internal.engine.LocalTable;
 import io.namedlocks.internal.engine.Messages;
+import io.namedlocks.internal.engine.Recovery;
 import io.namedlocks.internal.engine.Summary;
 import io.namedlocks.internal.time.Scheduler;
 import io.namedlocks.spi.LockNames;
@@ -50,8 +50,8 @@ public final class QueueRaces {
                         .allMethods()
                         .treatAsAtomic())
                 // Its deep recursion would be taken for a livelock.
-.addGuarantee(forClasses(Recovery.class.getName()).allMethods().ignore())
-.check(QueueRaces.class);
+                .addGuarantee(forClasses(Recovery.class.getName()).allMethods().ignore())
+                .check(QueueRaces.class);
         System.out.println("no violation");
     }
 

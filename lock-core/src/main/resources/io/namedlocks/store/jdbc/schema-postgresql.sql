@@ -91,8 +91,9 @@ END IF;
 -- What later revisions add, and the routines.
 EXECUTE replace($routines$
 
--- Each write leaves a dead version of its writer's row, which no vacuum removes while any transaction stays open. The lap
--- rises every 64 writes and the latest comes first in the index, so that a write passes only the dead versions of two laps.
+-- Each write leaves dead versions of rows, which no vacuum removes while any transaction stays open. A lap in the index
+-- keeps later writes from passing them all. That of a writer's row rises every 64 writes, and the latest comes first.
+-- For those of records, see next_lap.
 DO $laps$
 DECLARE
   v_key name := (SELECT conname FROM pg_constraint WHERE conrelid = '{prefix}writers'::regclass AND contype = 'p');
@@ -101,7 +102,15 @@ BEGIN
     EXECUTE 'ALTER TABLE {prefix}writers ADD COLUMN lap bigint NOT NULL DEFAULT 0, DROP CONSTRAINT ' || quote_ident(v_key);
     CREATE UNIQUE INDEX ON {prefix}writers (namespace, node, lap DESC);
   END IF;
+  SELECT conname INTO STRICT v_key FROM pg_constraint WHERE conrelid = '{prefix}records'::regclass AND contype = 'p';
+  EXECUTE 'ALTER TABLE {prefix}records ADD COLUMN IF NOT EXISTS lap bigint NOT NULL DEFAULT 0, DROP CONSTRAINT ' || quote_ident(v_key)
+    || ', ADD PRIMARY KEY (namespace, lap, record_key)';
 END $laps$;
+
+-- All records of a namespace are in one lap. Unless that is 0, a row under the namespace's name after a space has it.
+CREATE OR REPLACE FUNCTION {prefix}lap(p_namespace text) RETURNS bigint LANGUAGE sql STABLE AS $$
+  SELECT coalesce(max(lap), 0) FROM {prefix}records WHERE namespace = ' ' || p_namespace
+$$;
 
 -- The server, and the start of its process, under which the present leases were given.
 ALTER TABLE {prefix}meta ADD COLUMN IF NOT EXISTS server text, ADD COLUMN IF NOT EXISTS server_started timestamptz;
@@ -183,7 +192,8 @@ END $$;
 -- One page, by walking the key. With stale statistics the planner would rather read the whole range and sort it.
 CREATE OR REPLACE FUNCTION {prefix}page(p_namespace text, p_from bytea, p_end bytea, p_limit integer)
 RETURNS SETOF {prefix}records LANGUAGE sql STABLE SET enable_sort = off AS $$
-  SELECT * FROM {prefix}records WHERE namespace = p_namespace AND record_key >= p_from AND record_key < p_end
+  SELECT * FROM {prefix}records
+  WHERE namespace = p_namespace AND lap = (SELECT {prefix}lap(p_namespace)) AND record_key >= p_from AND record_key < p_end
   ORDER BY record_key LIMIT p_limit
 $$;
 
@@ -290,8 +300,46 @@ BEGIN
   COMMIT;
 END $$;
 
+-- While an old snapshot keeps dead rows from being removed, moves the namespace's records to a new lap, and so leaves the
+-- dead behind. Writes share the advisory lock, so none sees two laps. The version of the lap's row is the earliest time for
+-- the next move, which keeps moves to a twentieth of the time.
+CREATE OR REPLACE PROCEDURE {prefix}next_lap(p_namespace text) LANGUAGE plpgsql AS $$
+DECLARE
+  v_began bigint;
+  v_lap bigint;
+BEGIN
+  IF current_setting('transaction_isolation') <> 'read committed' THEN
+    COMMIT;
+    SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+  END IF;
+  PERFORM {prefix}settle('10ms'), set_config('synchronous_commit', 'off', true);
+  IF NOT EXISTS (SELECT FROM (SELECT greatest(age(backend_xid), age(backend_xmin)) FROM pg_stat_activity
+          WHERE coalesce(datname, current_database()) = current_database() AND backend_type IS DISTINCT FROM 'autovacuum worker'
+        UNION ALL SELECT age(xmin) FROM pg_replication_slots
+        UNION ALL SELECT age(transaction) FROM pg_prepared_xacts) snapshots (age) WHERE age > 1000)
+      OR (SELECT version FROM {prefix}records WHERE namespace = ' ' || p_namespace ORDER BY lap DESC LIMIT 1) > {prefix}now() THEN
+    RETURN;
+  END IF;
+  BEGIN
+    PERFORM pg_advisory_xact_lock(hashtext('{prefix}'), hashtext(p_namespace));
+    v_began := {prefix}now();
+    v_lap := {prefix}lap(p_namespace);
+    DELETE FROM {prefix}records WHERE namespace = ' ' || p_namespace AND lap = v_lap;
+    -- More records than these would hold up the locks for too long.
+    IF NOT EXISTS (SELECT FROM {prefix}records WHERE namespace = p_namespace AND lap = v_lap OFFSET 10000) THEN
+      UPDATE {prefix}records SET lap = v_lap + 1 WHERE namespace = p_namespace AND lap = v_lap;
+      v_lap := v_lap + 1;
+    END IF;
+    INSERT INTO {prefix}records VALUES (' ' || p_namespace, '', 0, v_began + 20 * ({prefix}now() - v_began), NULL, '', v_lap);
+  EXCEPTION WHEN lock_not_available OR deadlock_detected THEN
+    NULL; -- A later write tries again.
+  END;
+  COMMIT;
+END $$;
+
 -- Applies one edit, and answers its result.
-CREATE OR REPLACE FUNCTION {prefix}edit(p_namespace text, p_writer text, p_edit text[]) RETURNS text LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION {prefix}edit(p_namespace text, p_lap bigint, p_writer text, p_edit text[]) RETURNS text
+LANGUAGE plpgsql AS $$
 DECLARE
   v_key bytea := decode(p_edit[2], 'hex');
   v_expected bigint := p_edit[3];
@@ -307,7 +355,7 @@ DECLARE
 BEGIN
   LOOP
     SELECT ctid, format, version, entries INTO v_row, v_format, v_version, v_before FROM {prefix}records
-      WHERE namespace = p_namespace AND record_key = v_key FOR UPDATE;
+      WHERE namespace = p_namespace AND lap = p_lap AND record_key = v_key FOR UPDATE;
     EXIT WHEN FOUND;
     IF p_edit[5] = '' OR v_expected > 0 THEN
       v_format := 1;
@@ -316,7 +364,7 @@ BEGIN
       EXIT;
     END IF;
     -- Win the key first: stamps are drawn only by the one who has it.
-    INSERT INTO {prefix}records VALUES (p_namespace, v_key, 1, 0, NULL, '') ON CONFLICT DO NOTHING;
+    INSERT INTO {prefix}records VALUES (p_namespace, v_key, 1, 0, NULL, '', p_lap) ON CONFLICT DO NOTHING;
   END LOOP;
   IF v_format <> 1 THEN
     RETURN 'UNREADABLE';
@@ -397,7 +445,8 @@ CREATE OR REPLACE PROCEDURE {prefix}apply(p_namespace text, p_node text, p_numbe
 LANGUAGE plpgsql AS $$
 DECLARE
   v_now bigint;
-  v_lap bigint := p_number / 64 - 1;
+  v_own_lap bigint := p_number / 64 - 1;
+  v_lap bigint;
   v_lines text[];
   v_missed text[];
   v_line text;
@@ -409,21 +458,24 @@ BEGIN
     COMMIT;
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
   END IF;
+  reply := pg_advisory_xact_lock_shared(hashtext('{prefix}'), hashtext(p_namespace));
   reply := {prefix}settle(CASE WHEN NOT p_patient THEN '2ms' WHEN p_takes = '' AND p_frees = '' THEN '100ms' ELSE '20ms' END);
   LOOP
     v_now := {prefix}now();
     UPDATE {prefix}writers SET last_write = p_number, lap = p_number / 64
-      WHERE namespace = p_namespace AND node = p_node AND lap >= v_lap AND last_write < p_number AND not_before <= v_now
+      WHERE namespace = p_namespace AND node = p_node AND lap >= v_own_lap AND last_write < p_number AND not_before <= v_now
         AND (SELECT revoked_at IS NULL AND expires_at > v_now FROM {prefix}leases WHERE namespace = p_namespace AND node = p_node)
-        AND (SELECT server_started FROM {prefix}meta WHERE id = 1) = pg_postmaster_start_time();
+        AND (SELECT server_started FROM {prefix}meta WHERE id = 1) = pg_postmaster_start_time()
+      RETURNING coalesce((SELECT lap FROM {prefix}records WHERE namespace = ' ' || p_namespace ORDER BY lap DESC LIMIT 1), 0) INTO v_lap;
     EXIT WHEN FOUND;
-    IF v_lap > 0 THEN
-      v_lap := 0;
+    IF v_own_lap > 0 THEN
+      v_own_lap := 0;
       CONTINUE;
     ELSIF NOT {prefix}is_intact() THEN
       PERFORM {prefix}check_server();
       CONTINUE;
     ELSIF p_node = '' THEN
+      v_lap := {prefix}lap(p_namespace);
       EXIT WHEN {prefix}may_sweep(p_namespace);
       reply := 'PAUSED';
     ELSE
@@ -439,7 +491,7 @@ BEGIN
     v_lines := string_to_array(p_frees, '/');
     -- Here and below each key is looked up by itself. Given a list, the planner may rather read the whole namespace.
     DELETE FROM {prefix}records WHERE ctid = ANY (ARRAY(SELECT (
-      SELECT ctid FROM {prefix}records WHERE namespace = p_namespace AND record_key = decode(split_part(line, ' ', 2), 'hex')
+      SELECT ctid FROM {prefix}records WHERE namespace = p_namespace AND lap = v_lap AND record_key = decode(split_part(line, ' ', 2), 'hex')
         AND format = 1 AND starts_with(entries, split_part(line, ' ', 4) || p_node || ',') AND split_part(entries, ';', 3) = ''
         FOR UPDATE) FROM unnest(v_lines) line));
     GET DIAGNOSTICS v_freed = ROW_COUNT;
@@ -447,21 +499,21 @@ BEGIN
       v_missed := v_lines;
     ELSIF v_freed < cardinality(v_lines) THEN
       v_missed := ARRAY(SELECT line FROM unnest(v_lines) line WHERE (SELECT version FROM {prefix}records
-        WHERE namespace = p_namespace AND record_key = decode(split_part(line, ' ', 2), 'hex')) IS NOT NULL);
+        WHERE namespace = p_namespace AND lap = v_lap AND record_key = decode(split_part(line, ' ', 2), 'hex')) IS NOT NULL);
     END IF;
   END IF;
   IF p_takes <> '' THEN
     v_lines := string_to_array(p_takes, '/');
     v_stamp := nextval('{prefix}stamps');
     INSERT INTO {prefix}records
-      SELECT p_namespace, decode(split_part(line, ' ', 2), 'hex'), 1, v_stamp, NULL, replace(split_part(line, ' ', 5), '#', '#' || v_stamp)
+      SELECT p_namespace, decode(split_part(line, ' ', 2), 'hex'), 1, v_stamp, NULL, replace(split_part(line, ' ', 5), '#', '#' || v_stamp), v_lap
       FROM unnest(v_lines) line ON CONFLICT DO NOTHING;
     GET DIAGNOSTICS v_taken = ROW_COUNT;
     IF v_taken = 0 THEN
       v_missed := v_missed || v_lines;
     ELSIF v_taken < cardinality(v_lines) THEN
       v_missed := v_missed || ARRAY(SELECT line FROM unnest(v_lines) line WHERE (SELECT version FROM {prefix}records
-        WHERE namespace = p_namespace AND record_key = decode(split_part(line, ' ', 2), 'hex')) IS DISTINCT FROM v_stamp);
+        WHERE namespace = p_namespace AND lap = v_lap AND record_key = decode(split_part(line, ' ', 2), 'hex')) IS DISTINCT FROM v_stamp);
     END IF;
     -- The stamp was drawn before the keys were won, so it counts only if nobody has drawn since.
     IF v_taken > 0 AND nextval('{prefix}stamps') <> v_stamp + 1 THEN
@@ -469,7 +521,7 @@ BEGIN
       v_stamp := nextval('{prefix}stamps');
       UPDATE {prefix}records SET version = v_stamp, entries = replace(entries, '#' || v_now, '#' || v_stamp)
         WHERE ctid = ANY (ARRAY(SELECT (SELECT ctid FROM {prefix}records
-          WHERE namespace = p_namespace AND record_key = decode(split_part(line, ' ', 2), 'hex') AND version = v_now)
+          WHERE namespace = p_namespace AND lap = v_lap AND record_key = decode(split_part(line, ' ', 2), 'hex') AND version = v_now)
           FROM unnest(v_lines) line));
     END IF;
   END IF;
@@ -482,11 +534,11 @@ BEGIN
     v_lines := ARRAY[reply];
     FOREACH v_line IN ARRAY v_missed || string_to_array(p_edits, '/') LOOP
       IF p_patient THEN
-        v_lines := array_append(v_lines, {prefix}edit(p_namespace, p_node, string_to_array(v_line, ' ')));
+        v_lines := array_append(v_lines, {prefix}edit(p_namespace, v_lap, p_node, string_to_array(v_line, ' ')));
         CONTINUE;
       END IF;
       BEGIN
-        v_lines := array_append(v_lines, {prefix}edit(p_namespace, p_node, string_to_array(v_line, ' ')));
+        v_lines := array_append(v_lines, {prefix}edit(p_namespace, v_lap, p_node, string_to_array(v_line, ' ')));
       EXCEPTION WHEN lock_not_available OR deadlock_detected THEN
         v_lines := array_append(v_lines, 'BUSY');
       END;
@@ -497,6 +549,9 @@ BEGIN
     v_line := set_config('synchronous_commit', 'off', true);
   END IF;
   COMMIT;
+  IF p_number % 512 = 511 THEN
+    CALL {prefix}next_lap(p_namespace);
+  END IF;
 END $$;
 
 -- The write of revision 1.
@@ -507,7 +562,7 @@ BEGIN
   CALL {prefix}apply(p_namespace, p_node, p_number, p_patient, '', '', p_edits, reply);
 END $$;
 
-DROP FUNCTION IF EXISTS {prefix}may_sweep();
+DROP FUNCTION IF EXISTS {prefix}may_sweep(), {prefix}edit(text, text, text[]);
 INSERT INTO {prefix}meta VALUES (2, 3, 0) ON CONFLICT (id) DO UPDATE SET schema_version = excluded.schema_version;
 
 $routines$, '{prefix}', v_prefix);

@@ -1,5 +1,8 @@
 -- MariaDB's and MySQL's part of statements.sql.
 
+-- name: in-namespace
+namespace = ?
+
 -- name: now
 TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(6)) DIV 1000
 

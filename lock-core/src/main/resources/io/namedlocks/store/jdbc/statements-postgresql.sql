@@ -3,6 +3,9 @@
 -- name: now
 floor(date_part('epoch', statement_timestamp()) * 1000)::bigint
 
+-- name: in-namespace
+(namespace, lap) = (SELECT space, named_locks_lap(space) FROM (SELECT ?::text AS space) asked)
+
 -- In place of the shared one.
 -- name: scan
 SELECT record_key, format, version, entries, {now} FROM named_locks_page(?, ?, ?, ?) ORDER BY record_key
@@ -15,7 +18,7 @@ SELECT record_key FROM (SELECT ?::text AS space, ?::bytea AS first_key, ?::integ
 -- name: delete-lone
 DELETE FROM named_locks_records WHERE ctid = ANY (ARRAY(
   SELECT ctid FROM named_locks_records
-  WHERE namespace = ? AND record_key >= ? AND record_key < ? AND ({list}) AND format = 1 AND strpos(substr(entries, 2), ';') = 0
+  WHERE {in-namespace} AND record_key >= ? AND record_key < ? AND ({list}) AND format = 1 AND strpos(substr(entries, 2), ';') = 0
   LIMIT ? FOR UPDATE SKIP LOCKED))
 
 -- name: read-only

@@ -33,22 +33,22 @@ record_key, format, version, entries
 
 -- name: read
 SELECT {columns}, clock.now FROM (SELECT {now} AS now) clock
-LEFT JOIN named_locks_records ON namespace = ? AND record_key IN ({list})
+LEFT JOIN named_locks_records ON {in-namespace} AND record_key IN ({list})
 
 -- name: scan
 SELECT {columns}, {now} FROM named_locks_records
-WHERE namespace = ? AND record_key >= ? AND record_key < ? ORDER BY record_key LIMIT ?
+WHERE {in-namespace} AND record_key >= ? AND record_key < ? ORDER BY record_key LIMIT ?
 
 -- name: expired
 SELECT {columns}, {now} FROM named_locks_records
 WHERE namespace = ? AND next_expiry <= ? AND format = 1 ORDER BY next_expiry LIMIT ?
 
 -- name: key-ahead
-SELECT record_key FROM named_locks_records WHERE namespace = ? AND record_key >= ? ORDER BY record_key LIMIT 1 OFFSET ?
+SELECT record_key FROM named_locks_records WHERE {in-namespace} AND record_key >= ? ORDER BY record_key LIMIT 1 OFFSET ?
 
 -- name: containing
 SELECT {columns}, {now} FROM named_locks_records
-WHERE namespace = ? AND record_key >= ? AND record_key < ? AND ({list}) ORDER BY record_key LIMIT ?
+WHERE {in-namespace} AND record_key >= ? AND record_key < ? AND ({list}) ORDER BY record_key LIMIT ?
 
 -- name: contains
 POSITION(? IN entries) > 0

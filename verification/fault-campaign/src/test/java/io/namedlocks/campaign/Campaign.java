@@ -143,6 +143,9 @@ final class Campaign {
         while (working
                 && (nemesis.faults() < size.faults() || grants() < size.grants())
                 && System.nanoTime() - began < LONGEST.toNanos()) {
+            if (options.contains(Option.OPEN_TRANSACTION)) {
+                target.keepTransactionOpen();
+            }
             working = nemesis.wave();
             // A calm, if the grants have fallen behind the faults.
             Await.within(

@@ -8,6 +8,8 @@ enum Option {
     FULL_HEAPS,
     /** Two of the nodes run the class path in the system property {@code campaign.last-release}. */
     LAST_RELEASE,
+    /** A transaction stays open on the SQL server, and is opened again after a crash. */
+    OPEN_TRANSACTION,
     /** One thread for each processor spins all the time. */
     CPU_HOG
 }

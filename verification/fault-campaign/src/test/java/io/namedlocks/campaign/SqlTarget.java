@@ -17,6 +17,7 @@ class SqlTarget implements Target {
     volatile SqlServer server;
     final String database;
     private final String stopSignal;
+    private Connection bystander;
 
     SqlTarget(SqlServer server, String stopSignal) {
         this.server = server;
@@ -47,9 +48,27 @@ class SqlTarget implements Target {
     }
 
     @Override
+    public void keepTransactionOpen() {
+        try {
+            if (bystander == null || !bystander.isValid(1)) {
+                bystander = server.connect(database);
+                bystander.setAutoCommit(false);
+                bystander.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+                try (Statement statement = bystander.createStatement()) {
+                    statement.execute("SELECT count(*) FROM named_locks_records");
+                }
+            }
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    @Override
     public List<String> leftovers() {
         Stream<String> records =
-                column("SELECT record_key FROM named_locks_records").stream().filter(key -> !key.startsWith("r:"));
+                column("SELECT record_key FROM named_locks_records WHERE namespace = '" + Stores.NAMESPACE + "'")
+                        .stream()
+                        .filter(key -> !key.startsWith("r:"));
         Stream<String> nodes = Stream.of("leases", "writers", "notes")
                 .flatMap(table -> column("SELECT node FROM named_locks_" + table + " WHERE namespace <> ''").stream()
                         .map(node -> table + " " + node));

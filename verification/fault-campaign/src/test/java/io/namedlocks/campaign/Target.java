@@ -60,6 +60,9 @@ interface Target extends AutoCloseable {
     /** Starts the servers that the next fault needs. */
     default void prepare() {}
 
+    /** Leaves a transaction open, unless the last one still is. */
+    default void keepTransactionOpen() {}
+
     /** Whether the store can take another of its faults. */
     default boolean isWhole() {
         return true;

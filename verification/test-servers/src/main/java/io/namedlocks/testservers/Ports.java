@@ -31,10 +31,10 @@ public final class Ports {
     }
 
     /** The probe does not listen: a process that is being forked meanwhile would keep the port for a moment. */
-private static boolean isFree(int port) {
-try (Socket socket = new Socket()) {
-socket.setReuseAddress(true);
-socket.bind(new InetSocketAddress(HOST, port));
+    private static boolean isFree(int port) {
+        try (Socket socket = new Socket()) {
+            socket.setReuseAddress(true);
+            socket.bind(new InetSocketAddress(HOST, port));
             return socket.isBound();
         } catch (IOException taken) {
             return false;
