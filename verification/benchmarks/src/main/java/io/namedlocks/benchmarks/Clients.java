@@ -24,7 +24,7 @@ final class Clients {
     static NamedLockRegistry registry(LockStore store) {
         NamedLockRegistry locks =
                 NamedLockRegistry.builder().store(store).namespace("benchmarks").build();
-        locks.request("ready").run(lock -> {}); // A Redis that has just started grants nothing for a lease.
+        locks.request("ready").run(lock -> {});
         return locks;
     }
 

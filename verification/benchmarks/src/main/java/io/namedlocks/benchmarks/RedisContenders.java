@@ -34,7 +34,7 @@ final class RedisContenders {
     static List<Contender> all() {
         return List.of(
                 new Contender(Contender.OURS, load -> true, port -> Clients.ours(registry(port))),
-                Contender.annotated(port -> RedisLockStore.of(lettuce(port))),
+                Contender.annotated(port -> RedisLockStore.of(lettuce(port)).justStarted()),
                 new Contender("Lettuce floor", Contender.NEVER_WAITS, RedisContenders::floor),
                 new Contender("ShedLock", Contender.NEVER_WAITS, port -> {
                     LettuceConnectionFactory connections = connections(port);
@@ -69,7 +69,7 @@ final class RedisContenders {
     }
 
     static NamedLockRegistry registry(int port) {
-        return Clients.registry(RedisLockStore.of(lettuce(port)));
+        return Clients.registry(RedisLockStore.of(lettuce(port)).justStarted());
     }
 
     private static RedisClient lettuce(int port) {
