@@ -82,7 +82,9 @@ final class ClusterQueue {
 
     /** The record as it will be once this node's removals are written. */
     private List<Entry> remaining() {
-        return entries.stream().filter(entry -> !editor.isRemoving(entry)).toList();
+        return editor.hasRemovals()
+                ? entries.stream().filter(entry -> !editor.isRemoving(entry)).toList()
+                : entries;
     }
 
     @Nullable

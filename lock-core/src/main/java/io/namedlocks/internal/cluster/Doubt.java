@@ -1,6 +1,7 @@
 package io.namedlocks.internal.cluster;
 
 import io.namedlocks.store.Entry;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -21,9 +22,8 @@ record Doubt(ClusterTicket ticket, Set<String> entryIds, List<String> nodes, lon
     /** Null if the record leaves no doubt. */
     static @Nullable Doubt of(ClusterTicket ticket, List<Entry> queue, Node node) {
         String self = node.session == null ? "" : node.session.id;
-        List<Entry> lazy = queue.stream()
-                .filter(entry -> Payloads.isLazy(entry) && !entry.node().equals(self) && !node.releases.isSilent(entry))
-                .toList();
+        List<Entry> lazy = new ArrayList<>(queue);
+        lazy.removeIf(entry -> !Payloads.isLazy(entry) || entry.node().equals(self) || node.releases.isSilent(entry));
         if (lazy.isEmpty()) {
             return null;
         }

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** What follows from a name's record, which is its queue, by the {@link GrantRule}. */
 final class Queues {
@@ -45,7 +44,7 @@ final class Queues {
 
     /** Whether the rule would admit a new request at the tail. If there is room beside all entries, none of them waits. */
     static boolean admits(List<Entry> queue, int permits) {
-        return GrantRule.admits(false, queue.size(), fewestPermits(queue.stream()), permits);
+        return GrantRule.admits(false, queue.size(), fewestPermits(queue), permits);
     }
 
     /** The fewest permits among the waiters up to the one with this id; among them all, if it is not there. */
@@ -54,11 +53,16 @@ final class Queues {
         return fewestPermits(queue.stream()
                 .limit(at < 0 ? queue.size() : at + 1)
                 .skip(holders(queue).size())
-                .filter(entry -> !Payloads.isMark(entry)));
+                .filter(entry -> !Payloads.isMark(entry))
+                .toList());
     }
 
-    private static int fewestPermits(Stream<Entry> entries) {
-        return entries.mapToInt(Payloads::permitsOf).min().orElse(GrantRule.UNLIMITED);
+    private static int fewestPermits(List<Entry> entries) {
+        int fewest = GrantRule.UNLIMITED;
+        for (Entry entry : entries) {
+            fewest = Math.min(fewest, Payloads.permitsOf(entry));
+        }
+        return fewest;
     }
 
     /** The holders' entries: the front, unless that is a mark. */

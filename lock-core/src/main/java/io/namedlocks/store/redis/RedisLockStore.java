@@ -2,6 +2,7 @@ package io.namedlocks.store.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.lettuce.core.AbstractRedisClient;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.cluster.RedisClusterClient;
@@ -39,47 +40,47 @@ import org.jspecify.annotations.Nullable;
 public final class RedisLockStore implements LockStore {
     private record Parts(Epoch epoch, Connector connector, Leases leases, Subscription subscription) {}
 
-    private final Clients clients;
+    private final OwnClient own;
     private final Topology topology;
     private boolean trustFailover;
     private boolean justStarted;
     private volatile @Nullable Parts parts;
 
-    private RedisLockStore(Clients clients, Topology topology) {
-        this.clients = clients;
+    private RedisLockStore(OwnClient own, Topology topology) {
+        this.own = own;
         this.topology = topology;
     }
 
     /**
      * A store on the server whose address the client was created with. Prefer {@link #of(RedisClient, RedisURI)}:
      * a client tells neither its address, its Sentinels nor its credentials. Without them locks may stop while a replica is
-     * down, and do stop if an error ends the client's I/O threads.
+     * down, and they depend on the client's own I/O threads.
      */
     public static RedisLockStore of(RedisClient client) {
-        Objects.requireNonNull(client, "client");
-        return new RedisLockStore(new Clients(client), (key, threads) -> Primary.at(() -> client, null));
+        return new RedisLockStore(new OwnClient(client), (key, threads) -> Primary.at(() -> client, null));
     }
 
     /** A store on the server at {@code uri}, or on the primary of the Sentinels that it lists. */
     public static RedisLockStore of(RedisClient client, RedisURI uri) {
-        Clients clients = new Clients(Objects.requireNonNull(client, "client"));
+        OwnClient own = new OwnClient(client);
         return new RedisLockStore(
-                clients,
+                own,
                 uri.getSentinels().isEmpty()
-                        ? (key, threads) -> Primary.at(clients::get, uri)
-                        : new SentinelTopology(clients::get, uri));
+                        ? (key, threads) -> Primary.at(own::get, uri)
+                        : new SentinelTopology(own::get, uri));
     }
 
     /** A store on the cluster that has these nodes, the first of which gives the credentials. A namespace lives in one slot. */
     public static RedisLockStore ofCluster(RedisClient client, List<RedisURI> nodes) {
-        return onCluster(new Clients(Objects.requireNonNull(client, "client")), nodes);
+        return onCluster(client, nodes);
     }
 
-    private static RedisLockStore onCluster(Clients clients, List<RedisURI> nodes) {
+    private static RedisLockStore onCluster(AbstractRedisClient client, List<RedisURI> nodes) {
         if (nodes.isEmpty()) {
             throw new IllegalArgumentException("A cluster needs the address of at least one node");
         }
-        return new RedisLockStore(clients, new ClusterTopology(clients::get, List.copyOf(nodes)));
+        OwnClient own = new OwnClient(client);
+        return new RedisLockStore(own, new ClusterTopology(own::get, List.copyOf(nodes)));
     }
 
     /**
@@ -96,7 +97,7 @@ public final class RedisLockStore implements LockStore {
             throw new StoreSetupException(
                     "Lettuce does not tell the cluster client's addresses.", "Use RedisLockStore.ofCluster.", e);
         }
-        return onCluster(new Clients(cluster.getResources(), cluster.getOptions()), nodes);
+        return onCluster(cluster, nodes);
     }
 
     /**
@@ -271,7 +272,7 @@ public final class RedisLockStore implements LockStore {
             open.leases().reconnect();
             open.connector().close();
         }
-        clients.close();
+        own.close();
     }
 
     private Parts parts() {

@@ -420,7 +420,10 @@ BEGIN
       END IF;
     END;
     SET v_reply = CONCAT('TAKEN ', v_stamp);
-    IF v_missed THEN
+    IF v_missed AND (p_takes = '' OR p_frees = '') AND LOCATE('/', CONCAT(p_takes, p_frees)) = 0 THEN
+      SET v_reply = CONCAT(v_reply, ' ', SUBSTRING_INDEX(CONCAT(p_takes, p_frees), ' ', 1)),
+        p_edits = CONCAT(p_takes, p_frees, '/', p_edits), v_waits = 20;
+    ELSEIF v_missed THEN
       SELECT CONCAT(v_reply, COALESCE(GROUP_CONCAT(' ', SUBSTRING_INDEX(line, ' ', 1) ORDER BY line SEPARATOR ''), '')),
           CONCAT(COALESCE(GROUP_CONCAT(line, '/' ORDER BY line SEPARATOR ''), ''), p_edits), 20
         INTO v_reply, p_edits, v_waits

@@ -104,7 +104,7 @@ BEGIN
   END IF;
   SELECT conname INTO STRICT v_key FROM pg_constraint WHERE conrelid = '{prefix}records'::regclass AND contype = 'p';
   EXECUTE 'ALTER TABLE {prefix}records ADD COLUMN IF NOT EXISTS lap bigint NOT NULL DEFAULT 0, DROP CONSTRAINT ' || quote_ident(v_key)
-    || ', ADD PRIMARY KEY (namespace, lap, record_key)';
+    || ', ADD PRIMARY KEY (namespace, lap, record_key), SET (toast_tuple_target = 8160)'; -- A long queue is not worth compressing.
 END $laps$;
 
 -- All records of a namespace are in one lap. Unless that is 0, a row under the namespace's name after a space has it.

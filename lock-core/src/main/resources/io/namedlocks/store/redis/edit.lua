@@ -71,20 +71,16 @@ local function apply(field, old, text)
   return 'A' .. record
 end
 
-local reply = {'TAKEN', stamp}
 for i = 5, count do
-  local kind, text, result = slow[i], ARGV[2 * i - 6], 'Q'
-  if paused then
-    result = 'B'
-  elseif kind then
+  local kind, text = slow[i], ARGV[2 * i - 6]
+  if kind then
     if kind == REMOVAL then
       text = '<' .. match(text, '^;([^@]+)')
-    elseif kind == GENERAL or kind == IF_ABSENT then
-      text = (kind == IF_ABSENT and '0' or '') .. sub(text, 1, -2)
+    elseif kind == GENERAL then
+      text = sub(text, 1, -2)
     end
-    result = apply(fields[i], values[i], text)
+    reply[i - 2] = apply(fields[i], values[i], text)
   end
-  reply[i - 2] = result
 end
 commit()
 return reply

@@ -24,7 +24,7 @@ local stamp = digits(counter)
 
 local sets, deletes, index_adds, index_removals = {fields[2], number, 'counter', stamp, nil, nil}, {}, {}, {}
 local owner, head, tail = 'n' .. writer .. ' ', '1:' .. stamp, '#' .. stamp
-local s, d, a, slow = 4, 0, 0, nil
+local s, d, a, reply, slow = 4, 0, 0, {'TAKEN', stamp}, nil
 for i = 5, count do
   local field, old, text = fields[i], values[i], ARGV[2 * i - 6]
   local kind, quick = byte(text, -1), false
@@ -46,12 +46,16 @@ for i = 5, count do
       deletes[d], index_removals[2 * d - 1], index_removals[2 * d] = field, field, owner .. field
     end
   end
-  if not quick then
-    slow = slow or {}
-    slow[i] = kind
+  if not quick or reply[3] then
+    for j = #reply + 1, i - 3 do reply[j] = 'Q' end
+    reply[i - 2] = quick and 'Q' or paused and 'B' or kind == IF_ABSENT and 'R' .. old or false
+    if not reply[i - 2] then
+      slow = slow or {}
+      slow[i] = kind
+    end
   end
 end
 if not slow then
   write_state(sets, deletes, index_adds, index_removals)
-  return {'TAKEN', stamp}
+  return reply
 end

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.resource.ClientResources;
+import io.lettuce.core.resource.NettyCustomizer;
 import io.lettuce.core.resource.Transports;
 import io.namedlocks.HeldLock;
 import io.namedlocks.LockStoreException;
@@ -15,11 +16,14 @@ import io.namedlocks.store.LockStore;
 import io.namedlocks.test.StoreNode;
 import io.namedlocks.testservers.RedisServer;
 import io.namedlocks.testservers.TcpProxy;
-import io.netty.channel.EventLoopGroup;
+import io.netty.channel.Channel;
+import io.netty.channel.EventLoop;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.StreamSupport;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
@@ -105,23 +109,43 @@ class RedisFaultTest extends RedisFixture {
         });
     }
 
-    @ParameterizedTest
-    @ValueSource(ints = {1, 2})
-    void aNodeOutlivesTheIoThreadsOfItsClient(int ended) {
-        ClientResources resources =
-                ClientResources.builder().ioThreadPoolSize(2).build();
+    @Test
+    void aNodeOutlivesItsIoThread() {
+        Set<EventLoop> threads = ConcurrentHashMap.newKeySet();
+        ClientResources resources = ClientResources.builder()
+                .nettyCustomizer(new NettyCustomizer() {
+                    @Override
+                    public void afterChannelInitialized(Channel channel) {
+                        threads.add(channel.eventLoop());
+                    }
+                })
+                .build();
         own(resources::shutdown);
-        RedisClient client = RedisClient.create(resources);
-        NamedLockRegistry locks = registry(RedisLockStore.of(client, RedisURI.create(redis.uri())), LEASE);
+        NamedLockRegistry locks =
+                registry(RedisLockStore.of(RedisClient.create(resources), RedisURI.create(redis.uri())), LEASE);
         locks.request("k").run(lock -> {});
-        EventLoopGroup threads = resources.eventLoopGroupProvider().allocate(Transports.eventLoopGroupClass());
 
-        StreamSupport.stream(threads.spliterator(), false)
-                .limit(ended)
+        List.copyOf(threads)
                 .forEach(thread ->
                         thread.shutdownGracefully(0, 0, TimeUnit.SECONDS).syncUninterruptibly());
 
         soon().ignoreExceptions().until(() -> locks.request("k").runIfAvailable(lock -> {}));
+        assertThat(threads).anyMatch(thread -> !thread.isShuttingDown());
+    }
+
+    @Test
+    void anApplicationThatBlocksItsClientsThreadsHoldsUpNoLock() {
+        RedisClient client = RedisClient.create();
+        own(client::shutdown);
+        CompletableFuture<Void> over = new CompletableFuture<>();
+        own(() -> over.complete(null));
+        client.getResources()
+                .eventLoopGroupProvider()
+                .allocate(Transports.eventLoopGroupClass())
+                .forEach(thread -> thread.execute(over::join));
+
+        NamedLockRegistry locks = registry(RedisLockStore.of(client, RedisURI.create(redis.uri())), LEASE);
+
         assertThat(locks.request("k").call(HeldLock::isHeld)).isTrue();
     }
 

@@ -34,7 +34,7 @@ final class RedisContenders {
     static List<Contender> all() {
         return List.of(
                 new Contender(Contender.OURS, load -> true, port -> Clients.ours(registry(port))),
-                Contender.annotated(port -> RedisLockStore.of(lettuce(port)).justStarted()),
+                Contender.annotated(port -> store(port)),
                 new Contender("Lettuce floor", Contender.NEVER_WAITS, RedisContenders::floor),
                 new Contender("ShedLock", Contender.NEVER_WAITS, port -> {
                     LettuceConnectionFactory connections = connections(port);
@@ -69,7 +69,12 @@ final class RedisContenders {
     }
 
     static NamedLockRegistry registry(int port) {
-        return Clients.registry(RedisLockStore.of(lettuce(port)).justStarted());
+        return Clients.registry(store(port));
+    }
+
+    private static RedisLockStore store(int port) {
+        return RedisLockStore.of(lettuce(port), RedisURI.create(Ports.HOST, port))
+                .justStarted();
     }
 
     private static RedisClient lettuce(int port) {
