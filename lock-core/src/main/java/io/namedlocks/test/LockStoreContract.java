@@ -160,6 +160,34 @@ public abstract class LockStoreContract {
     }
 
     @Test
+    void anEditWithVeryManyChangesKeepsTheSameRules() {
+        int count = Math.min(a.store.changesPerEdit(), 2000);
+        List<Entry> first =
+                IntStream.range(0, count).mapToObj(i -> a.entry("e" + i)).toList();
+        List<Entry> before = a.apply(new Edit("k", Edit.ANY_VERSION, List.of(), first, List.of()))
+                .entries();
+        List<String> gone =
+                IntStream.range(0, count / 2).mapToObj(i -> "e" + 2 * i).toList();
+        List<Entry> again = first.stream()
+                .map(entry -> new Entry(entry.id(), entry.node(), 0, false, Entry.NEVER, "changed"))
+                .toList();
+
+        List<Entry> after =
+                a.apply(new Edit("k", Edit.ANY_VERSION, gone, again, List.of())).entries();
+
+        assertThat(before)
+                .extracting(Entry::id)
+                .isEqualTo(first.stream().map(Entry::id).toList());
+        assertThat(after).hasSize(count).allMatch(entry -> entry.payload().equals("changed"));
+        assertThat(after.stream().map(Entry::stamp)).isSorted().doesNotHaveDuplicates();
+        assertThat(after.get(0).stamp()).isEqualTo(before.get(1).stamp());
+        assertThat(after.stream().skip(count - gone.size()).map(Entry::id)).isEqualTo(gone);
+        get(a.store.leave(a.id()));
+        node().sweep();
+        assertThat(a.read("k").entries()).isEmpty();
+    }
+
+    @Test
     void versionsAndStampsRiseAcrossIdlePeriods() {
         long highest = 0;
         for (int round = 0; round < 20; round++) {

@@ -115,7 +115,7 @@ final class ClusterQueue {
             }
         }
         ticket.queue = this;
-        node.releases.choose(ticket, node.store.deliversWakeUps());
+        node.releases.choose(ticket, own.sent().size() + own.unsent().size(), node.store);
         own.add(ticket);
         if (blocked && !ticket.isThief()) {
             ticket.hold().markContended();

@@ -2,6 +2,7 @@ package io.namedlocks.internal.cluster;
 
 import io.namedlocks.spi.LockNames;
 import io.namedlocks.store.Entry;
+import io.namedlocks.store.LockStore;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashMap;
@@ -24,6 +25,9 @@ final class ReleasePolicy {
     private static final int LAZY_TICKS_WITHOUT_WAKE_UPS = 2;
 
     private static final int LAZY_TICKS = 20;
+
+    /** Among this many tickets of one node, few releases wait for the store, and many entries would have to be rewritten. */
+    private static final int CROWD = 64;
 
     /** Entries whose nodes have not answered, each with the time until which it is not asked about again. */
     private final Map<String, Long> silent = new HashMap<>();
@@ -63,15 +67,21 @@ final class ReleasePolicy {
         }
     }
 
-    /** "If available" requests, and the library's own for rounds and saves, are usually met by more of their kind. */
-    void choose(ClusterTicket ticket, boolean wakeUps) {
+    /**
+     * "If available" requests, and the library's own for rounds and saves, are usually met by more of their kind. On a contested
+     * name, only a quick store gains: on a database the release would still be under way when the next taker's write comes.
+     *
+     * @param others how many other tickets this node has for the name
+     */
+    void choose(ClusterTicket ticket, int others, LockStore store) {
         String name = ticket.name();
         ticket.lazy = !confirmsAll
+                && others < CROWD
                 && !ticket.isTry()
                 && !ticket.isThief()
                 && !name.startsWith(LockNames.RESERVED)
                 && !asked.contains(name)
-                && (wakeUps || !contested.contains(name));
+                && (!contested.contains(name) || (store.deliversWakeUps() && store.pipelinesWrites()));
         if (ticket.lazy) {
             ticket.enqueuedIn = tick;
             lazy.add(ticket);

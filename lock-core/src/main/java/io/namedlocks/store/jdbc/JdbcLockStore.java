@@ -110,6 +110,11 @@ public final class JdbcLockStore implements LockStore {
     }
 
     @Override
+    public int changesPerEdit() {
+        return database().writes().changesPerEdit();
+    }
+
+    @Override
     public boolean deliversWakeUps() {
         return database().listener().isDelivering();
     }

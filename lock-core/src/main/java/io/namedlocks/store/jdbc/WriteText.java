@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
@@ -50,7 +51,6 @@ final class WriteText {
     /** Only the keys that pass {@code uncontended} are taken and freed in sets. */
     static WriteText of(String writer, List<Edit> edits, Predicate<String> uncontended) {
         WriteText write = new WriteText();
-
         for (Edit edit : edits) {
             write.add(writer, edit, uncontended.test(edit.key()));
         }
@@ -115,11 +115,10 @@ final class WriteText {
     }
 
     private String text(Kind kind) {
-        StringBuilder text = new StringBuilder(0);
+        StringJoiner text = new StringJoiner("/");
         for (Line line : sent) {
             if (line.kind() == kind) {
-                text.append(text.isEmpty() ? "" : "/").append(line.index()).append(' ');
-                text.append(line.hexKey()).append(' ').append(line.rest());
+                text.add(line.index() + " " + line.hexKey() + " " + line.rest());
             }
         }
         return text.toString();

@@ -50,6 +50,10 @@ final class Writes {
         return reply;
     }
 
+    int changesPerEdit() {
+        return dialect.changesPerEdit();
+    }
+
     private int slot(String key) {
         return Math.floorMod(key.hashCode(), contended.length);
     }

@@ -337,6 +337,20 @@ BEGIN
   COMMIT;
 END $$;
 
+-- A record's entries after the removals and the puts.
+CREATE OR REPLACE FUNCTION {prefix}changed(p_entries text, p_removals text[], p_puts text[]) RETURNS text LANGUAGE sql AS $$
+  SELECT coalesce(string_agg(CASE WHEN put IS NULL THEN kept
+      WHEN kept IS NULL THEN replace(put, '#', '#' || nextval('{prefix}stamps'))
+      ELSE split_part(kept, ':', 1) || ':' || split_part(put, ':', 2) END, ''), '')
+  FROM (
+    SELECT kept, put FROM (
+      SELECT ';' || entry AS kept, place FROM unnest(string_to_array(substr(p_entries, 2), ';')) WITH ORDINALITY old (entry, place)
+      WHERE ';' || split_part(entry, '@', 1) || '@' NOT IN (SELECT unnest(p_removals))
+        AND ';' || split_part(entry, ':', 1) || ':' NOT IN (SELECT unnest(p_removals))) old
+    FULL JOIN unnest(p_puts) WITH ORDINALITY puts (put, turn) ON split_part(kept, '@', 1) = split_part(put, '@', 1)
+    ORDER BY place, turn) ordered
+$$;
+
 -- Applies one edit, and answers its result.
 CREATE OR REPLACE FUNCTION {prefix}edit(p_namespace text, p_lap bigint, p_writer text, p_edit text[]) RETURNS text
 LANGUAGE plpgsql AS $$
@@ -377,10 +391,16 @@ BEGIN
     v_item := set_config('named_locks.flush', 'on', true);
   END IF;
   v_entries := v_before;
+  -- A search for each of very many changes would take longer than a join.
+  IF (octet_length(p_edit[4]) + octet_length(p_edit[5]))::bigint * (octet_length(v_before) + octet_length(p_edit[5])) > 1e8::bigint THEN
+    v_entries := {prefix}changed(v_before, string_to_array(p_edit[4], '|'), string_to_array(p_edit[5], '|'));
+    v_wake := CASE WHEN p_edit[4] <> '' THEN '{}'::text[] END;
+    p_edit[4:5] := ARRAY['', ''];
+  END IF;
   FOREACH v_item IN ARRAY string_to_array(p_edit[4], '|') LOOP
     v_entries := replace(v_entries, v_item || split_part(split_part(v_entries, v_item, 2), ';', 1), '');
   END LOOP;
-  IF v_entries <> v_before THEN
+  IF v_entries <> v_before AND p_edit[4] <> '' THEN
     v_wake := '{}';
   END IF;
   FOREACH v_item IN ARRAY string_to_array(p_edit[5], '|') LOOP

@@ -46,7 +46,7 @@ for i = 5, count do
       deletes[d], index_removals[2 * d - 1], index_removals[2 * d] = field, field, owner .. field
     end
   end
-  if not quick or reply[3] then
+  if not quick or #reply > 2 then
     for j = #reply + 1, i - 3 do reply[j] = 'Q' end
     reply[i - 2] = quick and 'Q' or paused and 'B' or kind == IF_ABSENT and 'R' .. old or false
     if not reply[i - 2] then

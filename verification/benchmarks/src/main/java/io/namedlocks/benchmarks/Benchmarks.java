@@ -38,6 +38,7 @@ public final class Benchmarks {
                         "PostgreSQL",
                         new SqlContenders(PostgresServer.shared()).all(),
                         PostgresServer.shared().port()));
+        suites.put("slow-disk", () -> onSlowDisk(stores));
         suites.put("open-transaction", () -> OpenTransactionSuite.run(wanted));
         suites.put("growth", () -> GrowthSuite.run(wanted));
         suites.put("features", () -> FeatureSuite.run(wanted));
@@ -68,6 +69,22 @@ public final class Benchmarks {
 
     private static void onSql(StoreSuite stores, String title, SqlServer server) throws InterruptedException {
         stores.run(title, new SqlContenders(server).all(), Load.ALL, server.port());
+    }
+
+    /** PostgreSQL's own delay before each flush stands in for a cloud disk. */
+    private static void onSlowDisk(StoreSuite stores) throws InterruptedException {
+        try (PostgresServer server = PostgresServer.started()) {
+            server.execute(
+                    "postgres",
+                    "ALTER SYSTEM SET commit_delay = 1000",
+                    "ALTER SYSTEM SET commit_siblings = 0",
+                    "SELECT pg_reload_conf()");
+            stores.run(
+                    "PostgreSQL, with a flush of 1 ms",
+                    new SqlContenders(server).all(),
+                    List.of(Load.ONE, Load.SPREAD, Load.HOT),
+                    server.port());
+        }
     }
 
     private static void atDistance(StoreSuite stores, String server, List<Contender> contenders, int port)

@@ -8,6 +8,7 @@ import io.namedlocks.documents.LockUser;
 import io.namedlocks.spring.LeaderRound;
 import io.namedlocks.spring.NamedLock;
 import io.namedlocks.spring.internal.observe.NamedLocksEndpoint;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -47,6 +48,9 @@ final class FeatureSuite {
             return Mono.just(id);
         }
 
+        @NamedLock(name = "partner:#{#id}", permits = "5")
+        public void limited(long id) {}
+
         @LeaderRound(name = "report:daily", period = "24h")
         public void mostlySkipped() {}
 
@@ -72,6 +76,7 @@ final class FeatureSuite {
                         (what, action) -> table.row(site.name(), what, Timed.micros(action));
                 warmUp(application.getBean(Service.class));
                 annotations(application.getBean(Service.class), time);
+                inCode(application.getBean(NamedLockRegistry.class), time);
                 looking(application, time);
                 documents(application.getBean(DocumentLocks.class), time);
             }
@@ -112,12 +117,22 @@ final class FeatureSuite {
         time.accept(
                 "annotated `Mono`",
                 () -> service.reactive(ids.incrementAndGet()).block());
+        time.accept("annotated, with permits", () -> service.limited(ids.incrementAndGet()));
         time.accept("round, skipped", service::mostlySkipped);
         time.accept("round, run, with the rest of its 1 ms period", () -> {
             while (service.frequent().skipped()) {
                 Thread.onSpinWait();
             }
         });
+    }
+
+    private static void inCode(NamedLockRegistry locks, BiConsumer<String, Runnable> time) {
+        AtomicLong ids = new AtomicLong();
+        time.accept("`asLock`", () -> Clients.OfLocks.under(locks.asLock("draft:" + ids.incrementAndGet()), () -> {}));
+        time.accept(
+                "round in code, skipped",
+                () -> locks.round("invoices:1").every(Duration.ofDays(1)).runIfDue(lock -> {}));
+        time.accept("round in code, `runNow`", () -> locks.round("invoices:2").runNow(lock -> {}));
     }
 
     private static void looking(ConfigurableApplicationContext application, BiConsumer<String, Runnable> time) {

@@ -7,6 +7,8 @@ import io.namedlocks.testservers.RedisServer;
 import io.namedlocks.testservers.TcpProxy;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -82,6 +84,8 @@ final class GrowthSuite {
     /** Takes and releases free names while this many others are held. */
     private static double beside(NamedLockRegistry locks, int others) {
         List<HeldLock> held = Site.hold(locks, "held:", others);
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1500));
+        locks.query("held:0"); // waits for the rewrite that each hold costs once, when it has lasted a second
         List<String> names = IntStream.range(0, 100).mapToObj(i -> "free:" + i).toList();
         double micros =
                 Timed.micros(() -> names.forEach(name -> locks.request(name).run(lock -> {})));
