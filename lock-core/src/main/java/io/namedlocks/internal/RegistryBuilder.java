@@ -149,6 +149,7 @@ public final class RegistryBuilder implements NamedLockRegistry.Builder {
 
     @Override
     public DefaultRegistry build() {
+        Initializers.runFor(store);
         Scheduler timer = scheduler != null ? scheduler : new SystemScheduler("named-locks-timer");
         if (store == null) {
             return assemble(

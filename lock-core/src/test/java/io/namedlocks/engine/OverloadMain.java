@@ -42,7 +42,7 @@ public final class OverloadMain {
                 .mapToObj(number -> new Thread(() -> contend(locks, number)))
                 .toList();
         threads.forEach(Thread::start);
-        Thread.sleep(300); // A class that fails to initialize stays broken, which no library can fix.
+        Thread.sleep(300); // A class of the JDK that fails to initialize stays broken, which no library can fix.
         if (args[0].equals("stack")) {
             Thread deep = new Thread(null, () -> overflow(locks), "deep", 256 * 1024);
             deep.start();

@@ -18,6 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -34,6 +35,20 @@ class OverloadTest {
                 .args(what, where)
                 .start()) {
             assertThat(process.awaitExit()).as(process::output).isZero();
+        }
+    }
+
+    /** A class whose initializer has met a full heap fails in this way from then on. */
+    @Test
+    void anErrorOfAnyKindLeavesNoNameHeld() {
+        Executor broken = task -> {
+            throw new NoClassDefFoundError("Could not initialize class");
+        };
+        try (NamedLockRegistry locks =
+                NamedLockRegistry.builder().executor(broken).build()) {
+            assertThat(Waits.failure(locks.request("x").callAsync(CompletableFuture::completedFuture)))
+                    .hasMessageContaining("an error on this node");
+            assertThat(locks.request("x").call(HeldLock::isHeld)).isTrue();
         }
     }
 

@@ -252,7 +252,7 @@ public final class ClusterTable implements LockTable {
                     own.queue.remove(own);
                 }
             });
-        } catch (VirtualMachineError e) {
+        } catch (Error e) {
             synchronized (node) {
                 node.damaged = true; // The rebuild finishes the removal.
             }

@@ -100,8 +100,9 @@ final class Node {
                     task = current.next;
                     runOrLog(current.work);
                 }
-            } catch (VirtualMachineError e) {
-                if (current != null) { // What was not sent, the writer's next tick sends.
+            } catch (Error e) { // Any other kind comes from a broken logger.
+                if (current != null
+                        && e instanceof VirtualMachineError) { // What was not sent, the writer's next tick sends.
                     synchronized (this) {
                         current.next = failed;
                         failed = current;

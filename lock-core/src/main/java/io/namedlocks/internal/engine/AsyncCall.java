@@ -103,7 +103,7 @@ final class AsyncCall<R> extends CompletableFuture<R> {
             } else {
                 wait.startTimer();
             }
-        } catch (VirtualMachineError e) {
+        } catch (Error e) {
             cutShort();
             throw e;
         }
@@ -115,11 +115,11 @@ final class AsyncCall<R> extends CompletableFuture<R> {
             (hold.hasFailed() ? hold.engine().failures : (Executor) hold.engine()::execute).execute(() -> {
                 try {
                     step.run();
-                } catch (VirtualMachineError e) {
+                } catch (Error e) {
                     cutShort();
                 }
             });
-        } catch (VirtualMachineError e) {
+        } catch (Error e) {
             cutShort();
         }
     }

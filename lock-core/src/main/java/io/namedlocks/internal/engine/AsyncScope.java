@@ -56,7 +56,7 @@ final class AsyncScope extends Scope {
         if (work.decrementAndGet() == 0) {
             try {
                 call.finish(result, outcome(failure));
-            } catch (VirtualMachineError e) {
+            } catch (Error e) {
                 call.cutShort();
             }
             if (keptOpen != null) {

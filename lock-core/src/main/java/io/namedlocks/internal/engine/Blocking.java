@@ -65,7 +65,7 @@ final class Blocking {
         } catch (RuntimeException | Error failure) {
             try {
                 giveBack(hold, failure);
-            } catch (VirtualMachineError again) {
+            } catch (Error again) {
                 hold.cutShort(true);
             }
             throw failure;

@@ -60,7 +60,7 @@ class Handle implements HeldLock {
     public void close() {
         try {
             Futures.join(release());
-        } catch (VirtualMachineError e) {
+        } catch (Error e) {
             hold.cutShort(true);
             throw e;
         }

@@ -177,7 +177,7 @@ public final class Hold {
         if (before >= 0) {
             try {
                 followUp();
-            } catch (VirtualMachineError e) {
+            } catch (Error e) {
                 cutShort(false);
                 throw e;
             }
@@ -263,7 +263,7 @@ public final class Hold {
             if (isLost()) {
                 var unused = removeTickets();
             }
-        } catch (VirtualMachineError e) {
+        } catch (Error e) {
             cutShort(false);
             throw e;
         }
@@ -353,7 +353,7 @@ public final class Hold {
         } while (!STATE.compareAndSet(this, before, after));
         try {
             return after < PIN && (after & CLOSED) != 0 ? free() : null;
-        } catch (VirtualMachineError e) {
+        } catch (Error e) {
             cutShort(false);
             return null;
         }

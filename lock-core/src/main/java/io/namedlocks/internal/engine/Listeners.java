@@ -29,8 +29,16 @@ public final class Listeners<L> {
             try {
                 event.accept(all.get(i));
             } catch (Throwable failure) {
-                log.log(System.Logger.Level.WARNING, "A listener failed", failure);
+                report(failure);
             }
+        }
+    }
+
+    private void report(Throwable failure) {
+        try {
+            log.log(System.Logger.Level.WARNING, "A listener failed", failure);
+        } catch (RuntimeException | Error again) {
+            // A full heap fails the listener and the logger alike, and may leave the logger broken.
         }
     }
 }

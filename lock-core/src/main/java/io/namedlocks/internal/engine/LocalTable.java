@@ -62,7 +62,7 @@ public final class LocalTable implements LockTable {
                 Node next = admitted.get(i);
                 try {
                     next.announceGrant();
-                } catch (VirtualMachineError e) {
+                } catch (Error e) {
                     next.hold.cutShort(false);
                 }
             }

@@ -44,7 +44,7 @@ final class ThreadScope extends Scope {
             outcome = outcome(failure);
             leave();
             close();
-        } catch (VirtualMachineError e) {
+        } catch (Error e) {
             left = true;
             hold.cutShort(true);
             throw e;

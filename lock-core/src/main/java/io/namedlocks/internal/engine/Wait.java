@@ -113,7 +113,7 @@ final class Wait implements Runnable, Callable<Boolean> {
             if (hold.isPending()) {
                 hold.fail(Messages.timedOut(hold, ticket, remaining() < -LATE));
             }
-        } catch (VirtualMachineError e) {
+        } catch (Error e) {
             hold.cutShort(false);
         }
     }

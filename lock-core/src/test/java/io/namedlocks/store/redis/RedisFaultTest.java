@@ -120,7 +120,7 @@ class RedisFaultTest extends RedisFixture {
                     }
                 })
                 .build();
-        own(resources::shutdown);
+        own(() -> resources.shutdown().get());
         NamedLockRegistry locks =
                 registry(RedisLockStore.of(RedisClient.create(resources), RedisURI.create(redis.uri())), LEASE);
         locks.request("k").run(lock -> {});

@@ -1,6 +1,7 @@
 package io.namedlocks.testservers;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.util.Set;
@@ -34,7 +35,7 @@ public final class Ports {
     private static boolean isFree(int port) {
         try (Socket socket = new Socket()) {
             socket.setReuseAddress(true);
-            socket.bind(new InetSocketAddress(HOST, port));
+            socket.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
             return socket.isBound();
         } catch (IOException taken) {
             return false;

@@ -1,0 +1,52 @@
+package io.namedlocks.internal;
+
+import io.namedlocks.store.LockStore;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs the library's static initializers at start-up. A class whose initializer meets a full heap stays broken for as long
+ * as the JVM lives, and the classes that deal with a failure would be first used just then.
+ */
+final class Initializers {
+    /** Every class that has one, under {@code io.namedlocks}. A test keeps the list complete. */
+    static final String CLASSES = """
+            LockListener$WaitOutcome LockLostException$Reason LockMode documents.DocumentLockListener$1
+            documents.DocumentLockListener$Operation documents.DocumentLockListener$Outcome
+            documents.DocumentLockOptions documents.LockHolder$Kind internal.JdkLocks internal.cluster.ClusterDeadlocks
+            internal.cluster.ClusterQueue internal.cluster.ClusterTicket$Stage internal.cluster.Inspection
+            internal.cluster.Lease internal.cluster.Node internal.cluster.Poller internal.cluster.Session
+            internal.cluster.Timing internal.cluster.Writer internal.documents.DocumentEntry
+            internal.documents.DocumentEntry$1 internal.documents.DocumentEntry$Kind
+            internal.documents.DocumentListeners internal.documents.DocumentRecords internal.engine.Blocking
+            internal.engine.Engine internal.engine.Engine$1 internal.engine.Hold internal.engine.LockTable$Admission
+            internal.engine.Loss$1 internal.engine.Messages$Recent internal.engine.NameQueue internal.engine.Recovery
+            internal.engine.ThreadHolds internal.engine.UnfinishedWork internal.engine.Wait internal.leaders.Candidate
+            internal.leaders.Interval internal.leaders.RoundCall internal.leaders.RoundRecord internal.leaders.Schedule
+            internal.leaders.Timetable internal.memory.LocalRecords internal.memory.RecordMap
+            internal.time.SystemScheduler spi.Guard$Caller spi.LockAdmin$Kind spi.RoundListener$Outcome spi.Transactions
+            store.HostNames store.WriteReply$Outcome store.WriteReply$Status store.jdbc.Connector store.jdbc.Database
+            store.jdbc.DedicatedConnection store.jdbc.Schema store.jdbc.Statements store.jdbc.WakeUpListener
+            store.jdbc.WriteText store.jdbc.WriteText$Kind store.jdbc.Writes store.redis.Connector store.redis.Failures
+            store.redis.Leases store.redis.OwnClient store.redis.Quorum store.redis.Replicas store.redis.Replicas$Answer
+            store.redis.Replicas$State store.redis.Script store.redis.ServerInfo store.redis.Subscription
+            """;
+
+    private Initializers() {}
+
+    /** Leaves out the other stores, whose clients may be absent. */
+    static void runFor(@Nullable LockStore store) {
+        for (String name : CLASSES.strip().split("\\s+", -1)) {
+            String type = "io.namedlocks." + name;
+            if (!name.matches("store\\.\\w+\\..*")
+                    || (store != null
+                            && type.substring(0, type.lastIndexOf('.'))
+                                    .equals(store.getClass().getPackageName()))) {
+                try {
+                    Class.forName(type);
+                } catch (ClassNotFoundException absent) {
+                    // A native image finds no class by its name.
+                }
+            }
+        }
+    }
+}
