@@ -71,7 +71,8 @@ public interface LockStore extends AutoCloseable {
      */
     CompletableFuture<WriteReply> write(String node, long number, List<Edit> edits);
 
-    /** Whether a write is sent on without waiting for the answer to the one before. If so, the engine may have several out. */
+    /** Whether a write is sent on without waiting for the answer to the one before. If so, the engine may have several
+     * out, and lets the release of a name that other nodes want travel behind its caller. */
     default boolean pipelinesWrites() {
         return false;
     }

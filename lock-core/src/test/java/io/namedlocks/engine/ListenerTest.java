@@ -1,6 +1,7 @@
 package io.namedlocks.engine;
 
 import static io.namedlocks.contract.Waits.done;
+import static io.namedlocks.contract.Waits.eventually;
 import static io.namedlocks.contract.Waits.failure;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -45,6 +46,7 @@ class ListenerTest {
         locks.evict("x", evicted.token());
         done(evicted.lost());
         evicted.close();
+        eventually(() -> assertThat(heard).contains("EVICTED")); // A loss is told on the executor.
 
         assertThat(heard)
                 .containsExactlyInAnyOrder(
@@ -58,7 +60,7 @@ class ListenerTest {
                         "released",
                         "ACQUIRED",
                         "EVICTED");
-        assertThat(Leftovers.in(locks, Set.of("x"))).isEmpty();
+        eventually(() -> assertThat(Leftovers.in(locks, Set.of("x"))).isEmpty());
     }
 
     private static LockListener listener(Consumer<String> events) {

@@ -34,13 +34,15 @@ final class StoreCalls {
 
     /**
      * Makes a call that can be repeated. Its connection may have died while it was idle, so the call is made once more if it
-     * fails, or if it gets no answer from a store that has renewed the lease meanwhile.
+     * fails at once, is dropped at another call's time-out, or gets no answer from a store that has renewed the lease meanwhile.
      */
     <T> CompletableFuture<T> limited(Scheduler scheduler, Supplier<CompletableFuture<T>> call) {
         long sentAt = scheduler.nanoTime();
         return once(scheduler, call).exceptionallyCompose(failure -> {
             boolean atOnce = scheduler.nanoTime() - sentAt < timing.callTimeout() / 3;
-            return atOnce || hasRenewedSince(sentAt) ? once(scheduler, call) : CompletableFuture.failedFuture(failure);
+            return atOnce || mayBeOnlyTheConnection(sentAt)
+                    ? once(scheduler, call)
+                    : CompletableFuture.failedFuture(failure);
         });
     }
 
@@ -77,6 +79,11 @@ final class StoreCalls {
     /** Whether the store has answered a join or a renewal that was sent after this time. */
     synchronized boolean hasRenewedSince(long time) {
         return renewedAt - time > 0;
+    }
+
+    /** Whether the failure of a call that was sent at this time may be down to its connection, with the store itself well. */
+    private synchronized boolean mayBeOnlyTheConnection(long sentAt) {
+        return hasRenewedSince(sentAt) || (reconnectedAt - sentAt > 0 && reconnectedAt - sentAt < timing.callTimeout());
     }
 
     /** Replaces the connections after a call that was sent at this time got no answer, unless that has been done since. */

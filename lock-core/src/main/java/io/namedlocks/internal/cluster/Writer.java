@@ -266,7 +266,7 @@ final class Writer {
             return;
         }
         if (reply == null) {
-            retry(batch, isOnlyTheConnection(batch) ? null : node.calls.failure(Objects.requireNonNull(cause)));
+            retry(batch, isOnlyTheConnection() ? null : node.calls.failure(Objects.requireNonNull(cause)));
         } else if (reply.status() == WriteReply.Status.NO_LEASE) {
             batch.session().end();
             retry(batch, node.calls.problem("has ended this node's lease", null));
@@ -297,11 +297,11 @@ final class Writer {
         ready = !due.isEmpty();
     }
 
-    /** While the store renews the lease, one write that is lost shows only that its connection had died. */
-    private boolean isOnlyTheConnection(Batch lost) {
+    /** One write that is lost may show only that its connection had died. If the store is away, the lease says so too. */
+    private boolean isOnlyTheConnection() {
         boolean first = !lostOne;
         lostOne = true;
-        return first && node.calls.hasRenewedSince(lost.sentAt());
+        return first;
     }
 
     /**
@@ -349,7 +349,7 @@ final class Writer {
         endRidesOf(Timing.RIDE);
         Batch late = inFlight.isEmpty() ? null : inFlight.get(0);
         if (late != null && now - late.sentAt() >= node.timing.callTimeout()) {
-            boolean onlyTheConnection = isOnlyTheConnection(late);
+            boolean onlyTheConnection = isOnlyTheConnection();
             for (Batch batch : List.copyOf(inFlight)) {
                 end(batch);
                 retry(batch, onlyTheConnection ? null : node.calls.silence());

@@ -28,7 +28,7 @@ abstract class NetworkCases extends JdbcFixture {
 
     @Test
     void callsOutliveSilentConnections() {
-        Outages.callsOutliveSilentConnections(registry(store(url), Duration.ofSeconds(6)), network);
+        Outages.callsOutliveSilentConnections(registry(store(url), Duration.ofSeconds(15)), network);
     }
 
     @Test

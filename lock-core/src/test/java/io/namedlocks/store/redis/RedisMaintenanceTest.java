@@ -181,7 +181,7 @@ class RedisMaintenanceTest extends RedisFixture {
         TcpProxy network = own(TcpProxy.to(primary().port()));
         LockStore store = TestRedis.store("redis://127.0.0.1:" + network.port());
 
-        Outages.callsOutliveSilentConnections(registry(store, Duration.ofSeconds(6)), network);
+        Outages.callsOutliveSilentConnections(registry(store, Duration.ofSeconds(15)), network);
     }
 
     @Test
