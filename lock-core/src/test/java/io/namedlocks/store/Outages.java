@@ -17,6 +17,7 @@ public final class Outages {
     /** Connections die unnoticed, as when a load balancer forgets them, and the next calls succeed all the same. */
     public static void callsOutliveSilentConnections(NamedLockRegistry locks, TcpProxy network) {
         Runnable forgetConnections = () -> {
+            locks.query(); // Waits for the writes that are under way, so that the connections are idle.
             network.blackHole();
             network.restore();
         };

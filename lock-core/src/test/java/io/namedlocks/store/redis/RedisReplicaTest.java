@@ -31,6 +31,8 @@ class RedisReplicaTest extends RedisFixture {
         node = joined(TestRedis.store(primary.uri()), LONG_LEASE);
         replica = own(primary.startReplica(link.port()));
         node.apply(put("k", nodeless("document", Entry.NEVER), node.entry("1")));
+        // A renewal also counts if the replica lags and says that it still is one.
+        soon().until(() -> replica.cli("HEXISTS", state, "kk").equals("1"));
         assertThat(renews(node)).isTrue();
     }
 
