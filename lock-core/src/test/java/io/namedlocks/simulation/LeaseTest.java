@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.namedlocks.HeldLock;
 import io.namedlocks.LockLostException.Reason;
+import io.namedlocks.internal.RegistryBuilder;
 import io.namedlocks.store.Entry;
+import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class LeaseTest extends TwoNodes {
@@ -152,5 +155,20 @@ class LeaseTest extends TwoNodes {
         world.pass(5 * World.LEASE);
         assertThat(holder.isHeld()).isTrue();
         assertThat(waiter).isNotDone();
+    }
+
+    @Test
+    void aReadThatIsMadeAgainStillEndsWithinTheTimeOut() {
+        SimulatedNode node = new SimulatedNode(
+                world, "c", 1, Network.PROMPT, new RegistryBuilder().timeout(Duration.ofMillis(1500)));
+        world.pass(10);
+        node.link.network = Network.where("read", Fate.DROPPED);
+
+        var read = node.locks.records().read(List.of("d:1"));
+
+        world.pass(1400);
+        assertThat(read).isNotDone();
+        world.pass(200);
+        assertThat(read).isCompletedExceptionally();
     }
 }

@@ -13,13 +13,16 @@ final class SimulatedNode {
     final DefaultRegistry locks;
 
     SimulatedNode(World world, String name, double clockRate, Network network) {
+        this(world, name, clockRate, network, new RegistryBuilder());
+    }
+
+    SimulatedNode(World world, String name, double clockRate, Network network, RegistryBuilder builder) {
         this.world = world;
         this.name = name;
         clock = new NodeClock(world.clock, clockRate);
         link = new SimulatedLink(world.server.connect(), world, clock);
         link.network = network;
-        locks = new RegistryBuilder()
-                .store(link)
+        locks = builder.store(link)
                 .namespace(World.NAMESPACE)
                 .nodeName(name)
                 .lease(Duration.ofMillis(World.LEASE))

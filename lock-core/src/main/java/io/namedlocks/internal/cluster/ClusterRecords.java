@@ -11,7 +11,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Plain records on the store. Their edits travel in the same numbered writes as the locks'. */
@@ -28,12 +30,23 @@ final class ClusterRecords implements Records {
 
     @Override
     public CompletableFuture<ReadReply> read(List<String> keys) {
-        return node.calls.limited(node.scheduler, () -> node.store.read(keys));
+        return withinTimeout(() -> node.store.read(keys));
     }
 
     @Override
     public CompletableFuture<ReadReply> scan(String prefix, String after, int limit) {
-        return node.calls.limited(node.scheduler, () -> node.store.scan(prefix, after, limit));
+        return withinTimeout(() -> node.store.scan(prefix, after, limit));
+    }
+
+    /** A call that is made twice could outlast a short time-out. */
+    private CompletableFuture<ReadReply> withinTimeout(Supplier<CompletableFuture<ReadReply>> call) {
+        CompletableFuture<ReadReply> answer = node.calls.limited(node.scheduler, call);
+        if (timeoutNanos < 2 * node.timing.callTimeout()) {
+            Future<?> timer =
+                    node.scheduler.schedule(() -> answer.completeExceptionally(node.calls.silence()), timeoutNanos);
+            var unused = answer.whenComplete((reply, failure) -> timer.cancel(false));
+        }
+        return answer;
     }
 
     @Override

@@ -31,7 +31,8 @@ final class DocumentWork {
         int name = Workload.DOCUMENTS + (int) (System.nanoTime() / 1_000_000_000L % 20_000) * 4 + random.nextInt(4);
         long userId = random.nextLong();
         LockUser user = LockUser.of(Long.toString(userId));
-        History.Line checkout = work.history.begin(Kind.CHECKOUT, name, Workload.TIMEOUT_MILLIS);
+        // It reads the document, and then writes it.
+        History.Line checkout = work.history.begin(Kind.CHECKOUT, name, 2 * Workload.TIMEOUT_MILLIS);
         try {
             if (!documents.lock(id(name), user).acquired()) {
                 checkout.end(Outcome.SKIPPED);
