@@ -95,6 +95,11 @@ abstract class DocumentListTopic extends DocumentTopic {
     /** Notes the limit of each scan, and lets nothing else through. */
     private record OnlyScans(Records records, List<Integer> limits) implements Records {
         @Override
+        public long lastLimit() {
+            return Waits.LIMIT.toNanos();
+        }
+
+        @Override
         public CompletableFuture<ReadReply> scan(String prefix, String after, int limit) {
             limits.add(limit);
             return records.scan(prefix, after, limit);

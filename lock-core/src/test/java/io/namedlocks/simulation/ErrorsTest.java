@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.namedlocks.HeldLock;
 import io.namedlocks.LockStoreException;
 import io.namedlocks.contract.Leftovers;
+import io.namedlocks.documents.LockUser;
+import io.namedlocks.internal.RegistryBuilder;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -54,6 +57,23 @@ class ErrorsTest {
         SimulatedNode node = new World().start("a");
         node.link.network = Network.DOWN;
         assertThatThrownBy(node.locks::query)
+                .isInstanceOf(LockStoreException.class)
+                .hasMessageContaining("in time");
+    }
+
+    @Test
+    @Timeout(20)
+    void aCheckOutAndARoundEndAlthoughTheirTimersNeverRun() {
+        World world = new World();
+        SimulatedNode node =
+                new SimulatedNode(world, "a", 1, Network.PROMPT, new RegistryBuilder().timeout(Duration.ofMillis(100)));
+        world.pass(10);
+
+        assertThatThrownBy(() -> node.locks.documents().lock("contract", LockUser.of("alice")))
+                .isInstanceOf(LockStoreException.class)
+                .hasMessageContaining("in time");
+        assertThatThrownBy(
+                        () -> node.locks.round("r").every(Duration.ofHours(1)).runIfDue(lock -> {}))
                 .isInstanceOf(LockStoreException.class)
                 .hasMessageContaining("in time");
     }

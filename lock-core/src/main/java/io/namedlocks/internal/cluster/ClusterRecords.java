@@ -63,6 +63,11 @@ final class ClusterRecords implements Records {
         return editor.result;
     }
 
+    @Override
+    public long lastLimit() {
+        return Math.min(timeoutNanos, Long.MAX_VALUE / 4) + 10 * Timing.TICK;
+    }
+
     /** Fails the edits that have waited too long. Under the node's monitor. */
     void tick(long now, @Nullable LockStoreException failure) {
         long limit = failure == null ? timeoutNanos : Timing.SHORT_PATIENCE;
@@ -106,7 +111,7 @@ final class ClusterRecords implements Records {
 
         @Override
         public @Nullable Edit nextEdit(Session session) {
-            if (!pending.contains(this)) {
+            if (!pending.contains(this) || result.isCancelled()) {
                 return null;
             }
             List<Entry> puts = edit.puts().stream()

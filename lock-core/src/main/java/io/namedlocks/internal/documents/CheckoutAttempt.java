@@ -2,6 +2,7 @@ package io.namedlocks.internal.documents;
 
 import io.namedlocks.LockStoreException;
 import io.namedlocks.documents.DocumentLockListener.Outcome;
+import io.namedlocks.internal.engine.Futures;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -80,7 +81,7 @@ final class CheckoutAttempt {
         if (!ownEntries.isEmpty()) {
             CompletableFuture<Void> tried = records.remove(request.id(), ownEntries);
             if (!(failure instanceof LockStoreException)) {
-                tried.join();
+                Futures.join(tried);
             }
         }
     }

@@ -137,7 +137,10 @@ final class DocumentRecords {
         return record.key().substring(KEY_PREFIX.length());
     }
 
-    private static <T> T await(String id, CompletableFuture<T> answer) {
+    private <T> T await(String id, CompletableFuture<T> answer) {
+        if (!Futures.awaitEnd(answer, records.lastLimit()) && answer.cancel(false)) {
+            throw new LockStoreException("Document " + LockNames.quote(id) + ": the lock store did not answer in time");
+        }
         try {
             return answer.join();
         } catch (CompletionException e) {

@@ -7,6 +7,7 @@ import io.namedlocks.documents.DocumentLockListener.Outcome;
 import io.namedlocks.documents.LockUser;
 import io.namedlocks.documents.NotHolderException;
 import io.namedlocks.internal.engine.Engine;
+import io.namedlocks.internal.engine.Futures;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -106,12 +107,12 @@ final class Unlocking {
         } catch (LockStoreException inDoubt) {
             records.ifItLanded(id, receipt, () -> {
                 announce(target);
-                records.remove(id, List.of(receipt.id())).join();
+                Futures.join(records.remove(id, List.of(receipt.id())));
             });
             throw inDoubt;
         }
         outcome = Outcome.BROKEN;
-        records.remove(id, List.of(receipt.id())).join();
+        Futures.join(records.remove(id, List.of(receipt.id())));
         return true;
     }
 

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Waiting for stages. Null stands for one that is already over, so that the in-process path allocates none. */
 public final class Futures {
+    /** A full heap can break a chain of stages, so no wait for one is without a limit. */
+    private static final long LAST_LIMIT_OF_RELEASE = 10_000_000_000L;
+
     private Futures() {}
 
     static @Nullable CompletableFuture<Void> both(
@@ -23,9 +26,31 @@ public final class Futures {
     }
 
     /** Waits for a release's confirmation. An interrupt does not end the wait, and keeps its flag. */
-    static void join(@Nullable CompletableFuture<Void> confirmation) {
+    public static void join(@Nullable CompletableFuture<Void> confirmation) {
         if (confirmation != null) {
-            confirmation.join();
+            var unused = awaitEnd(confirmation, LAST_LIMIT_OF_RELEASE);
+        }
+    }
+
+    /** Returns whether the stage has ended within the limit. An interrupt does not end the wait, and keeps its flag. */
+    public static boolean awaitEnd(CompletableFuture<?> stage, long nanos) {
+        boolean interrupted = false;
+        long start = System.nanoTime();
+        try {
+            while (true) {
+                try {
+                    stage.get(nanos - (System.nanoTime() - start), TimeUnit.NANOSECONDS);
+                    return true;
+                } catch (InterruptedException e) {
+                    interrupted = true;
+                } catch (ExecutionException | TimeoutException e) {
+                    return stage.isDone();
+                }
+            }
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
         }
     }
 

@@ -28,8 +28,12 @@ public interface Records {
     /**
      * Makes an edit; the outcome is applied or refused. An edit in doubt is sent again, so a refusal may be due to an
      * earlier copy of the same edit: look for its entries' ids in the record. After a failure the edit may have been made.
+     * One that is cancelled is not sent again.
      */
     CompletableFuture<WriteReply.Result> edit(Edit edit);
+
+    /** The nanoseconds after which a call has surely ended, unless an {@link Error} has cut its future short. */
+    long lastLimit();
 
     /** Ends the background work, once the registry has shut down. */
     void close();

@@ -52,9 +52,12 @@ public final class Rounds {
         listeners.add(listener);
     }
 
-    /** Each call to the store has a limit of its own. This one is for when an error has cut its timer short. */
+    /** Each call to the store has a limit of its own. This one is for when an error has cut it short, and allows for two. */
     <T> T await(CompletableFuture<T> answer) {
-        return Futures.await(answer, TimeUnit.MINUTES.toNanos(2));
+        return Futures.await(
+                answer,
+                records.lastLimit()
+                        + Math.max(records.lastLimit(), TimeUnit.MILLISECONDS.toNanos(Timetable.LONGEST_WAIT)));
     }
 
     /** The slot is forgotten after this long. */

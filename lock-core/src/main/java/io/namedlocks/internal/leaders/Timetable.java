@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Timetable(Clock clock, Function<Instant, @Nullable Instant> following) {
     private static final long LONGEST_GAP = Duration.ofDays(50 * 366).toMillis();
-    private static final long LONGEST_WAIT = 2000;
+    static final long LONGEST_WAIT = 2000;
 
     /** The latest instant that is not after {@code time}, in epoch milliseconds. */
     long latest(long time) {

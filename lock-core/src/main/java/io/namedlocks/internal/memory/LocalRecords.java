@@ -69,6 +69,11 @@ public final class LocalRecords implements Records {
     }
 
     @Override
+    public long lastLimit() {
+        return TimeUnit.MINUTES.toNanos(1); // Every call is answered at once.
+    }
+
+    @Override
     public synchronized void close() {
         sweepAt = Long.MIN_VALUE;
         if (sweep != null) {
