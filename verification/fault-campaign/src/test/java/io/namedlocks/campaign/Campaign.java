@@ -226,6 +226,10 @@ final class Campaign {
     private List<String> leftoversOfLocks() {
         return target.leftovers().stream()
                 .filter(left -> left.startsWith("l:") || left.startsWith("kl:"))
+                // A node of 0.1.0 can't read a queue that has permits, and so misses a thief's mark for it there.
+                .filter(left -> !options.contains(Option.LAST_RELEASE)
+                        || Lane.namesWithPermitsAndSteals()
+                                .noneMatch(name -> left.endsWith("l:" + Workload.lockName(name))))
                 .toList();
     }
 

@@ -106,6 +106,12 @@ final class Lane {
         next();
     }
 
+    static IntStream namesWithPermitsAndSteals() {
+        return IntStream.concat(
+                IntStream.range(Workload.HOT + HOT_NAMES, Workload.HOT + 2 * HOT_NAMES),
+                IntStream.range(Workload.LONG_HELD, Workload.LONG_HELD + 5));
+    }
+
     /** Starts another lane, and does for this one's last request what a full heap may have kept its callbacks from doing. */
     Lane replace() {
         replaced = true;
