@@ -51,10 +51,13 @@ class ScaleTest {
         }
     }
 
-    /** The collector is told to compact fully, or it would count the garbage that it leaves in place. */
+    /**
+     * The JVM would count as used the garbage that a collection leaves in place, and the empty part of each thread's
+     * allocation buffer. Without either, the figures are the same in every run.
+     */
     private static JavaProcess footprint(String... args) {
         return JavaProcess.main(Footprint.class)
-                .jvmOptions("-XX:MarkSweepAlwaysCompactCount=1")
+                .jvmOptions("-XX:MarkSweepAlwaysCompactCount=1", "-XX:-UseTLAB")
                 .args(args)
                 .start();
     }
