@@ -19,6 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -83,7 +84,7 @@ class OverloadTest {
     }
 
     @Test
-    void aBurstOfTimeOutsStartsFewThreads() {
+    void aBurstOfTimeOutsStartsFewThreadsAndMakesNoExceptionOnTheTimer() {
         Set<Thread> threads = ConcurrentHashMap.newKeySet();
         LockListener listener = new LockListener() {
             @Override
@@ -100,6 +101,9 @@ class OverloadTest {
                     .toList();
             assertThat(calls).allSatisfy(call -> assertThat(Waits.failure(call)).hasMessageContaining("held by"));
             assertThat(threads).hasSizeLessThan(50);
+            assertThat(Waits.failure(calls.get(0)).getStackTrace())
+                    .isNotEmpty()
+                    .noneMatch(frame -> frame.getClassName().startsWith(ScheduledThreadPoolExecutor.class.getName()));
         }
     }
 }

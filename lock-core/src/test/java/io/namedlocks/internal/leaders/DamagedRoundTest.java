@@ -1,9 +1,17 @@
 package io.namedlocks.internal.leaders;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.namedlocks.LockStoreException;
+import io.namedlocks.NamedLockRegistry;
+import io.namedlocks.internal.memory.MemoryServer;
+import io.namedlocks.internal.time.SystemScheduler;
+import io.namedlocks.spi.RoundInfo;
 import io.namedlocks.store.Damage;
+import io.namedlocks.store.Entry;
+import io.namedlocks.test.StoreNode;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 class DamagedRoundTest {
@@ -20,6 +28,25 @@ class DamagedRoundTest {
                 assertThat(refused).hasMessageContaining("'census'");
             }
         });
+    }
+
+    @Test
+    void aRecordThatCannotBeReadIsListedBesideTheOthers() {
+        MemoryServer server = new MemoryServer(new SystemScheduler("store-clock"));
+        try (StoreNode newer = new StoreNode(server.connect(), "test", Duration.ofMinutes(1));
+                NamedLockRegistry locks = NamedLockRegistry.builder()
+                        .store(server.connect())
+                        .namespace("test")
+                        .nodeName("a")
+                        .build()) {
+            newer.join();
+            newer.apply(StoreNode.put("r:census", StoreNode.nodeless("e", Entry.NEVER)));
+            locks.round("invoices").every(Duration.ofHours(1)).runIfDue(lock -> {});
+
+            assertThat(locks.spi().admin().rounds("", "", 10))
+                    .extracting(RoundInfo::name, RoundInfo::node)
+                    .containsExactly(tuple("census", "(unknown format)"), tuple("invoices", "a"));
+        }
     }
 
     private static RoundRecord read(String payload) {
