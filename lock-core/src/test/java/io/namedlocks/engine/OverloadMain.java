@@ -45,6 +45,7 @@ public final class OverloadMain {
         Thread.sleep(300); // A class of the JDK that fails to initialize stays broken, which no library can fix.
         if (args[0].equals("stack")) {
             Thread deep = new Thread(null, () -> overflow(locks), "deep", 256 * 1024);
+            deep.setUncaughtExceptionHandler((thread, failure) -> check(false, "the overflow ended early: " + failure));
             deep.start();
             deep.join();
         } else {
@@ -61,6 +62,11 @@ public final class OverloadMain {
                 .thenAccept(HeldLock::close)
                 .join();
         locks.request("free", "again").timeout(PATIENCE).run(lock -> {});
+        locks.request(IntStream.range(0, 2000)
+                        .mapToObj(depth -> "nested:" + depth)
+                        .toList())
+                .timeout(PATIENCE)
+                .run(lock -> {});
         check(OVERLAPS.get() == 0, "two holders");
         System.exit(0);
     }
@@ -98,12 +104,18 @@ public final class OverloadMain {
         return HOLDERS.decrementAndGet(index) == 0;
     }
 
+    /** Where the stack runs out as a lambda is linked, the JDK throws an {@link InternalError}. */
     private static void overflow(NamedLockRegistry locks) {
         for (int round = 0; round < 20; round++) {
             try {
                 reenter(locks.request(NAMES.get(0)), round);
-            } catch (StackOverflowError | NamedLockException expected) {
+            } catch (VirtualMachineError | NamedLockException expected) {
                 lockAtEachDepth(locks.request(round % 2 == 0 ? "again" : NAMES.get(1)));
+            }
+            try {
+                nest(locks, 0, round);
+            } catch (VirtualMachineError | NamedLockException expected) {
+                // The names are checked at the end.
             }
         }
     }
@@ -117,12 +129,26 @@ public final class OverloadMain {
         }
     }
 
+    /** Each level takes a name of its own, for which another request then waits. So its release has work to do. */
+    @SuppressWarnings("InfiniteRecursion") // on purpose
+    private static void nest(NamedLockRegistry locks, int depth, int padding) {
+        if (padding > 0) {
+            nest(locks, depth, padding - 1);
+        } else {
+            LockRequest request = locks.request("nested:" + depth);
+            request.run(lock -> {
+                var unused = request.callAsync(CompletableFuture::completedFuture);
+                nest(locks, depth + 1, 0);
+            });
+        }
+    }
+
     /** From the deepest frame upwards, until a call has room enough. So the error strikes at each step of it in turn. */
     @SuppressWarnings("InfiniteRecursion") // on purpose
     private static void lockAtEachDepth(LockRequest request) {
         try {
             lockAtEachDepth(request);
-        } catch (StackOverflowError full) {
+        } catch (VirtualMachineError full) {
             request.runIfAvailable(lock -> {});
         }
     }

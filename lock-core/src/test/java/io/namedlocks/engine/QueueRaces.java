@@ -9,9 +9,9 @@ import io.namedlocks.LockRequest;
 import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.internal.engine.LocalTable;
 import io.namedlocks.internal.engine.Messages;
-import io.namedlocks.internal.engine.Recovery;
 import io.namedlocks.internal.engine.Summary;
 import io.namedlocks.internal.time.Scheduler;
+import io.namedlocks.internal.time.Stacks;
 import io.namedlocks.spi.LockNames;
 import java.time.Duration;
 import java.util.List;
@@ -50,7 +50,7 @@ public final class QueueRaces {
                         .allMethods()
                         .treatAsAtomic())
                 // Its deep recursion would be taken for a livelock.
-                .addGuarantee(forClasses(Recovery.class.getName()).allMethods().ignore())
+                .addGuarantee(forClasses(Stacks.class.getName()).allMethods().ignore())
                 .check(QueueRaces.class);
         System.out.println("no violation");
     }

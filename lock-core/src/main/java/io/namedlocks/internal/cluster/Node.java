@@ -2,6 +2,7 @@ package io.namedlocks.internal.cluster;
 
 import io.namedlocks.internal.engine.Base64Text;
 import io.namedlocks.internal.time.Scheduler;
+import io.namedlocks.internal.time.Stacks;
 import io.namedlocks.store.LockStore;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
@@ -155,6 +156,7 @@ final class Node {
     /** One announcement that fails must not swallow the others. */
     private static void runOrLog(Runnable work) {
         try {
+            Stacks.reserve(); // Or a hold could be granted, with no room left to wake its caller or to say so.
             work.run();
         } catch (VirtualMachineError e) {
             throw e;

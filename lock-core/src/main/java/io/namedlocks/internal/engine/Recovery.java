@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 public final class Recovery {
 
     private static final long PERIOD = TimeUnit.MILLISECONDS.toNanos(100);
-    private static final int RESERVED_FRAMES = 128;
 
     /** Replaced at each change, so that a sweep with nothing to do needs no memory. A registry that is never closed is not kept alive. */
     private static volatile List<WeakReference<Engine>> engines = List.of();
@@ -90,14 +89,5 @@ public final class Recovery {
             }
             return hold;
         }
-    }
-
-    /** Overflows the stack now, if the steps that follow might do so half-way through a change. */
-    static void reserveStack() {
-        var unused = descend(RESERVED_FRAMES);
-    }
-
-    private static int descend(int frames) {
-        return frames == 0 ? 0 : descend(frames - 1) + 1;
     }
 }

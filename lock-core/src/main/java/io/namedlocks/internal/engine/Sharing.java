@@ -2,6 +2,7 @@ package io.namedlocks.internal.engine;
 
 import io.namedlocks.LockMode;
 import io.namedlocks.NamedLockException;
+import io.namedlocks.internal.time.Stacks;
 import io.namedlocks.spi.Transactions;
 import java.util.HashMap;
 import java.util.List;
@@ -59,7 +60,7 @@ final class Sharing {
                     && taker.loss() == null) {
                 return refuse(hold, Messages.upgrade(hold, name));
             }
-            Recovery.reserveStack();
+            Stacks.reserve();
             joined += hold.sharing().pin(hold, name, taker) ? 1 : 0;
             Loss loss = taker.loss();
             if (loss != null) {

@@ -1,6 +1,7 @@
 package io.namedlocks.internal.engine;
 
 import io.namedlocks.internal.engine.NameQueue.Node;
+import io.namedlocks.internal.time.Stacks;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReferenceArray;
@@ -41,7 +42,7 @@ final class Slots {
 
     /** Applies an action to a name's queue under its lock, and leaves no empty queue behind. */
     <T> T with(String name, Function<NameQueue, T> action) {
-        Recovery.reserveStack();
+        Stacks.reserve();
         int slot = slotOf(name);
         while (true) {
             Object present = slots.get(slot);

@@ -1,5 +1,6 @@
 package io.namedlocks.internal.memory;
 
+import io.namedlocks.internal.time.Stacks;
 import io.namedlocks.store.Edit;
 import io.namedlocks.store.Entry;
 import io.namedlocks.store.LockStore;
@@ -68,6 +69,7 @@ final class RecordMap {
                     new Entry(put.id(), kept.node(), stamp, kept.together(), kept.expiresAt(), put.payload()));
         }
         List<Entry> after = List.copyOf(entries.values());
+        Stacks.reserve(); // A tree that is half rotated has a cycle.
         if (after.isEmpty()) {
             records.remove(edit.key());
         } else if (!after.equals(before.entries())) {

@@ -13,11 +13,18 @@ import java.util.function.BooleanSupplier;
 public final class SystemScheduler implements Scheduler {
     private static final System.Logger LOG = System.getLogger(SystemScheduler.class.getName());
 
+    /** A stack that overflows while a task is added or removed would break its queue for good. */
     private final ScheduledThreadPoolExecutor timer;
 
     /** Takes the name of the thread. */
     public SystemScheduler(String threadName) {
-        timer = new ScheduledThreadPoolExecutor(1, Daemons.named(threadName));
+        timer = new ScheduledThreadPoolExecutor(1, Daemons.named(threadName)) {
+            @Override
+            public boolean remove(Runnable cancelled) {
+                Stacks.reserve();
+                return super.remove(cancelled);
+            }
+        };
         timer.setRemoveOnCancelPolicy(true);
         timer.setKeepAliveTime(10, TimeUnit.SECONDS);
         timer.allowCoreThreadTimeOut(true);
@@ -37,6 +44,7 @@ public final class SystemScheduler implements Scheduler {
     public Future<?> schedule(Runnable task, long delayNanos) {
         // The timer wraps a Runnable but not a Callable, and there is one task for each waiting request.
         Callable<?> call = task instanceof Callable<?> own ? own : Executors.callable(task);
+        Stacks.reserve();
         return timer.schedule(call, delayNanos, TimeUnit.NANOSECONDS);
     }
 
