@@ -77,15 +77,7 @@ public interface LockStore extends AutoCloseable {
         return false;
     }
 
-    /**
-     * The most removals, and the most puts, that the engine should make in one edit. A store whose time for an edit grows with
-     * the changes times the entries keeps the default, or it may not answer in time.
-     */
-    default int changesPerEdit() {
-        return 256;
-    }
-
-    /** Reads one record for each key, in the order of the keys. */
+    /** Reads one record for each key, in the order of the keys. It shows every write that was answered before the call. */
     CompletableFuture<ReadReply> read(List<String> keys);
 
     /**

@@ -161,7 +161,7 @@ public abstract class LockStoreContract {
 
     @Test
     void anEditWithVeryManyChangesKeepsTheSameRules() {
-        int count = Math.min(a.store.changesPerEdit(), 2000);
+        int count = Edit.MAX_CHANGES;
         List<Entry> first =
                 IntStream.range(0, count).mapToObj(i -> a.entry("e" + i)).toList();
         List<Entry> before = a.apply(new Edit("k", Edit.ANY_VERSION, List.of(), first, List.of()))

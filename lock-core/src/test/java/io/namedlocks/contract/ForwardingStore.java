@@ -70,11 +70,6 @@ public abstract class ForwardingStore implements LockStore {
     }
 
     @Override
-    public int changesPerEdit() {
-        return store.changesPerEdit();
-    }
-
-    @Override
     public boolean deliversWakeUps() {
         return store.deliversWakeUps();
     }

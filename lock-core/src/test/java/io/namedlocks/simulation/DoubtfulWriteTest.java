@@ -78,13 +78,17 @@ class DoubtfulWriteTest extends TwoNodes {
 
     @Test
     void removesVeryManyEntriesInSeveralEdits() {
-        List<HeldLock> readers = Stream.generate(() -> ask(a.locks.request(NAME).shared())).limit(600).toList().stream()
-                .map(world::await)
-                .toList();
+        List<HeldLock> readers =
+                Stream.generate(() -> ask(a.locks.request(NAME).shared()))
+                        .limit(Edit.MAX_CHANGES + 100)
+                        .toList()
+                        .stream()
+                        .map(world::await)
+                        .toList();
         readers.forEach(HeldLock::closeAsync);
         world.pass(100);
         assertThat(world.records()).isEmpty();
-        assertThat(a.link.writes).allMatch(edits -> edits.get(0).removals().size() <= 256);
+        assertThat(a.link.writes).allMatch(edits -> edits.get(0).removals().size() <= Edit.MAX_CHANGES);
     }
 
     @Test

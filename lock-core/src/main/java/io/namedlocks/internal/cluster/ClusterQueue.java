@@ -68,7 +68,7 @@ final class ClusterQueue {
         this.name = name;
         this.sentUnder = node.session;
         this.key = Queues.keyOf(name);
-        this.own = new OwnTickets(node.store.changesPerEdit());
+        this.own = new OwnTickets();
         this.editor = new QueueEditor(node, this, own);
     }
 
@@ -201,6 +201,7 @@ final class ClusterQueue {
 
     /** Another node may be waiting to learn whether this one's entries still hold. */
     void answerDoubt() {
+        node.releases.noteQuestion();
         own.sent().stream().filter(ticket -> ticket.lazy).forEach(this::confirmReleaseOf);
         if (editor.hasRemovals()) {
             editor.sendSoon();

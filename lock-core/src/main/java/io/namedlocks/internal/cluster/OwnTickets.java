@@ -2,6 +2,7 @@ package io.namedlocks.internal.cluster;
 
 import io.namedlocks.internal.cluster.ClusterTicket.Stage;
 import io.namedlocks.internal.engine.GrantRule;
+import io.namedlocks.store.Edit;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -18,8 +19,6 @@ final class OwnTickets {
     /** The most waiters that this node keeps in a record. The rest wait here, so that writes stay small. */
     private static final int WINDOW = 64;
 
-    private final int maxPuts;
-
     private Set<ClusterTicket> unsent = new LinkedHashSet<>(2);
 
     /** The sent, queued and granted tickets, by entry id, in the order of sending. */
@@ -31,10 +30,6 @@ final class OwnTickets {
 
     /** How many of the unsent tickets are thieves or "if available", which never wait for room in the window. */
     private int urgent;
-
-    OwnTickets(int maxPuts) {
-        this.maxPuts = maxPuts;
-    }
 
     void add(ClusterTicket ticket) {
         unsent.add(ticket);
@@ -178,7 +173,8 @@ final class OwnTickets {
     boolean hasRoomForUnsent() {
         // While nobody waits, holders may double with each write: the record is that large in any case.
         return !unsent.isEmpty()
-                && sent.size() - granted < (queued > 0 ? WINDOW : Math.max(WINDOW, Math.min(granted, maxPuts)));
+                && sent.size() - granted
+                        < (queued > 0 ? WINDOW : Math.max(WINDOW, Math.min(granted, Edit.MAX_CHANGES)));
     }
 
     /** Whether unsent tickets should not wait for company: the first may be granted, or many wait and the window runs low. */

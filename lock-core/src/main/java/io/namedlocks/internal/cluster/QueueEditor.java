@@ -94,10 +94,9 @@ final class QueueEditor implements Editor {
 
     @Override
     public @Nullable Edit nextEdit(Session session) {
-        full = removals.size() > node.store.changesPerEdit();
-        List<String> gone = full
-                ? removals.keySet().stream().limit(node.store.changesPerEdit()).toList()
-                : List.copyOf(removals.keySet());
+        full = removals.size() > Edit.MAX_CHANGES;
+        List<String> gone =
+                full ? removals.keySet().stream().limit(Edit.MAX_CHANGES).toList() : List.copyOf(removals.keySet());
         Supplier<String> newIds = () -> node.newEntryId(session);
         Entry thief = queue.waitingThief();
         // Nodes of release 0.1.0 don't help a thief and can win every race, so this node's own changes get a turn too.

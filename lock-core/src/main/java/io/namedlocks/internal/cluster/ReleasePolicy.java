@@ -44,6 +44,9 @@ final class ReleasePolicy {
 
     private int tick;
 
+    /** For how long no other node has asked about any name, up to a generation. */
+    private int quietTicks = TICKS_A_GENERATION;
+
     /** Names by their hashes, for ten to twenty seconds. One that only shares a bit with them is merely slower. */
     static final class RecentNames {
         private BitSet newer = new BitSet();
@@ -68,7 +71,8 @@ final class ReleasePolicy {
     }
 
     /**
-     * "If available" requests, and the library's own for rounds and saves, are usually met by more of their kind. On a contested
+     * The library's own requests, for rounds and saves, are usually met by more of their kind. So may "if available" requests be,
+     * whose names often come only once: they are lazy only where asking is quick, and while nobody asks. On a contested
      * name, only a quick store gains: on a database the release would still be under way when the next taker's write comes.
      *
      * @param others how many other tickets this node has for the name
@@ -77,7 +81,7 @@ final class ReleasePolicy {
         String name = ticket.name();
         ticket.lazy = !confirmsAll
                 && others < CROWD
-                && !ticket.isTry()
+                && (!ticket.isTry() || isQuiet(ticket, store))
                 && !ticket.isThief()
                 && !name.startsWith(LockNames.RESERVED)
                 && !asked.contains(name)
@@ -88,6 +92,15 @@ final class ReleasePolicy {
         }
     }
 
+    /** A request with several names may yet be skipped, and then has them all given back by the time it returns. */
+    private boolean isQuiet(ClusterTicket attempt, LockStore store) {
+        return store.deliversWakeUps() && quietTicks >= TICKS_A_GENERATION && attempt.next() == null && !attempt.early;
+    }
+
+    void noteQuestion() {
+        quietTicks = 0;
+    }
+
     void forget(ClusterTicket ticket) {
         if (ticket.lazy) {
             lazy.remove(ticket);
@@ -96,6 +109,7 @@ final class ReleasePolicy {
 
     void tick(long now, boolean wakeUps) {
         silent.values().removeIf(until -> now - until > 0);
+        quietTicks = Math.min(quietTicks + 1, TICKS_A_GENERATION);
         if (++tick % TICKS_A_GENERATION == 0) {
             contested.age();
             asked.age();

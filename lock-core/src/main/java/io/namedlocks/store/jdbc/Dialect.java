@@ -1,6 +1,5 @@
 package io.namedlocks.store.jdbc;
 
-import io.namedlocks.store.LockStore;
 import io.namedlocks.store.StoreSetupException;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -57,9 +56,6 @@ interface Dialect {
 
     /** Runs the script, unless another node has done so meanwhile. */
     void install(Connection connection, DedicatedConnection.Call<Boolean> isCurrent) throws SQLException;
-
-    /** As {@link LockStore#changesPerEdit}. */
-    int changesPerEdit();
 
     /** Whether the database sends notifications. */
     boolean notifies();

@@ -110,11 +110,6 @@ public final class JdbcLockStore implements LockStore {
     }
 
     @Override
-    public int changesPerEdit() {
-        return database().writes().changesPerEdit();
-    }
-
-    @Override
     public boolean deliversWakeUps() {
         return database().listener().isDelivering();
     }

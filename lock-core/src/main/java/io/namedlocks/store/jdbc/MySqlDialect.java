@@ -86,11 +86,6 @@ record MySqlDialect(SqlText sql) implements Dialect {
     }
 
     @Override
-    public int changesPerEdit() {
-        return 256;
-    }
-
-    @Override
     public boolean notifies() {
         return false;
     }

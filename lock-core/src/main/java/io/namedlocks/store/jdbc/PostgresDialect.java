@@ -68,11 +68,6 @@ record PostgresDialect(SqlText sql) implements Dialect {
     }
 
     @Override
-    public int changesPerEdit() {
-        return 8192;
-    }
-
-    @Override
     public boolean notifies() {
         return true;
     }

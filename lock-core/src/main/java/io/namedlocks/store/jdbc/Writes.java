@@ -50,10 +50,6 @@ final class Writes {
         return reply;
     }
 
-    int changesPerEdit() {
-        return dialect.changesPerEdit();
-    }
-
     private int slot(String key) {
         return Math.floorMod(key.hashCode(), contended.length);
     }

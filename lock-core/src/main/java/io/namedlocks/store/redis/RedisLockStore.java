@@ -203,11 +203,6 @@ public final class RedisLockStore implements LockStore {
         return true;
     }
 
-    @Override
-    public int changesPerEdit() {
-        return 4096;
-    }
-
     private static Outcome outcome(char letter) {
         return switch (letter) {
             case 'A', 'Q' -> Outcome.APPLIED;

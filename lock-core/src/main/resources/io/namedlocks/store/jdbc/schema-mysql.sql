@@ -275,6 +275,47 @@ BEGIN
   END WHILE;
 END //
 
+-- Adds a list's items to a JSON array, each after a letter for its kind. REPLACE moves the rest of its text at each match,
+-- so it gets the list in pieces.
+DROP PROCEDURE IF EXISTS named_locks_list //
+CREATE PROCEDURE named_locks_list(INOUT p_json LONGBLOB, p_kind BINARY(1), p_items LONGBLOB) SQL SECURITY INVOKER
+BEGIN
+  DECLARE v_at INT DEFAULT 1;
+  WHILE v_at <= LENGTH(p_items) DO
+    SET p_json = CONCAT(p_json, REPLACE(REPLACE(SUBSTRING(p_items, v_at, 16384), '|', ''), ';', CONCAT('","', p_kind))), v_at = v_at + 16384;
+  END WHILE;
+END //
+
+-- Makes very many removals and puts in one pass, where a search for each would take too long. Its stamps are a run after
+-- a drawn one. The counter is moved past them before the last draw, so that no stamp drawn meanwhile passes for a later one.
+DROP PROCEDURE IF EXISTS named_locks_change //
+CREATE PROCEDURE named_locks_change(INOUT p_entries LONGBLOB, p_removals LONGBLOB, p_puts LONGBLOB, OUT p_stamp BIGINT)
+SQL SECURITY INVOKER
+BEGIN
+  CALL named_locks_draw(p_stamp);
+  BEGIN
+    DECLARE v_json LONGBLOB DEFAULT '["';
+    DECLARE EXIT HANDLER FOR 1260, 1301 SIGNAL SQLSTATE '22001' SET MESSAGE_TEXT = 'A record is larger than max_allowed_packet';
+    CALL named_locks_list(v_json, 'E', p_entries);
+    CALL named_locks_list(v_json, 'R', p_removals);
+    CALL named_locks_list(v_json, 'P', p_puts);
+    -- A text that has grown too long is null, and gives no row. That must fail the write, and not empty the record.
+    SELECT IF(COUNT(*) = 0, NULL, COALESCE(GROUP_CONCAT(';', CASE WHEN NOT stays THEN REPLACE(put, '#', CONCAT('#', p_stamp + turn))
+          WHEN put IS NULL THEN kept ELSE CONCAT(SUBSTRING_INDEX(kept, ':', 1), ':', SUBSTRING_INDEX(put, ':', -1)) END
+        ORDER BY IF(stays, place, turn) SEPARATOR ''), '')), p_stamp + MAX(turn)
+      INTO p_entries, p_stamp FROM (
+        SELECT ids.*, kept IS NOT NULL AND NOT LOCATE(removal, kept) <=> 1 AS stays FROM (
+          SELECT MIN(n) AS place, MAX(n) AS turn, MAX(IF(line LIKE 'E%', SUBSTRING(line, 2), NULL)) AS kept,
+            MAX(IF(line LIKE 'R%', SUBSTRING(line, 2), NULL)) AS removal, MAX(IF(line LIKE 'P%', SUBSTRING(line, 2), NULL)) AS put
+          FROM JSON_TABLE(CONVERT(CONCAT(v_json, '"]') USING utf8mb4),
+            '$[*]' COLUMNS (n FOR ORDINALITY, line LONGTEXT CHARACTER SET ascii COLLATE ascii_bin PATH '$')) items
+          GROUP BY LEFT(SUBSTRING_INDEX(SUBSTRING(line, 2), '@', 1), 64)) ids) changes;
+  END;
+  INSERT IGNORE INTO named_locks_stamps VALUES (p_stamp);
+  DELETE FROM named_locks_stamps WHERE id = p_stamp;
+  CALL named_locks_draw(p_stamp);
+END //
+
 -- Applies one edit, and answers its result.
 DROP PROCEDURE IF EXISTS named_locks_edit //
 CREATE PROCEDURE named_locks_edit(p_namespace VARBINARY(64), p_edit LONGBLOB, INOUT p_waits INT, OUT p_result LONGBLOB)
@@ -295,6 +336,10 @@ editing: BEGIN
   END IF;
 
   SET v_entries = v_before;
+  IF LENGTH(SUBSTRING_INDEX(p_edit, '|', 128)) < LENGTH(p_edit) THEN
+    CALL named_locks_change(v_entries, v_removals, v_puts, v_stamp);
+    SET v_removals = '', v_puts = '';
+  END IF;
   WHILE v_removals <> '' DO
     SET v_item = SUBSTRING_INDEX(v_removals, '|', 1), v_removals = SUBSTRING(v_removals, LENGTH(v_item) + 2),
       v_entries = REPLACE(v_entries, CONCAT(v_item, SUBSTRING_INDEX(SUBSTRING_INDEX(v_entries, v_item, -1), ';', 1)), '');

@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.namedlocks.HeldLock;
 import io.namedlocks.NamedLockRegistry;
+import io.namedlocks.contract.ForwardingStore;
+import io.namedlocks.store.LockStore;
 import io.namedlocks.testservers.RedisServer;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -23,7 +26,21 @@ class RedisCostTest extends RedisFixture {
 
     @Test
     void aFreeNameWithAConfirmedReleaseCostsTwoRoundTripsAndNineCommandsInsideThem() {
-        NamedLockRegistry locks = registry(TestRedis.store(redis.uri()), LONG_LEASE);
+        LockStore withoutWakeUps = new ForwardingStore(TestRedis.store(redis.uri())) {
+            @Override
+            protected <T> CompletableFuture<T> call(String method, Supplier<CompletableFuture<T>> call) {
+                return call.get();
+            }
+
+            @Override
+            protected void wake(Runnable delivery) {}
+
+            @Override
+            public boolean deliversWakeUps() {
+                return false; // So that "if available" holds confirm their releases.
+            }
+        };
+        NamedLockRegistry locks = registry(withoutWakeUps, LONG_LEASE);
         locks.request("warm-up").runIfAvailable(lock -> {});
         redis.cli("CONFIG", "RESETSTAT");
 

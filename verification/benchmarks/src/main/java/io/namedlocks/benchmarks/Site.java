@@ -2,9 +2,11 @@ package io.namedlocks.benchmarks;
 
 import io.namedlocks.HeldLock;
 import io.namedlocks.NamedLockRegistry;
+import io.namedlocks.testservers.MariaDbServer;
 import io.namedlocks.testservers.Ports;
 import io.namedlocks.testservers.PostgresServer;
 import io.namedlocks.testservers.RedisServer;
+import io.namedlocks.testservers.SqlServer;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -21,16 +23,16 @@ record Site(String name, Supplier<List<String>> properties) {
         return List.of(
                 new Site("memory", () -> List.of("named-locks.store=memory")),
                 new Site("Redis", () -> onRedis(RedisServer.shared().port())),
-                new Site(
-                        "PostgreSQL",
-                        () -> List.of(
-                                "named-locks.store=jdbc",
-                                "named-locks.namespace=benchmarks",
-                                "spring.datasource.url="
-                                        + PostgresServer.shared()
-                                                .jdbcUrl(PostgresServer.shared().createDatabase()),
-                                "spring.datasource.username="
-                                        + PostgresServer.shared().user())));
+                new Site("PostgreSQL", () -> onSql(PostgresServer.shared())),
+                new Site("MariaDB", () -> onSql(MariaDbServer.shared())));
+    }
+
+    private static List<String> onSql(SqlServer server) {
+        return List.of(
+                "named-locks.store=jdbc",
+                "named-locks.namespace=benchmarks",
+                "spring.datasource.url=" + server.jdbcUrl(server.createDatabase()),
+                "spring.datasource.username=" + server.user());
     }
 
     private static List<String> onRedis(int port) {
