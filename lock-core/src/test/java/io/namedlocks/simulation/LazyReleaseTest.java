@@ -62,14 +62,49 @@ class LazyReleaseTest extends TwoNodes {
     }
 
     @Test
-    void aHolderThatWasAskedIsSkippedWithOneWriteAndConfirmsItsRelease() {
+    void aHolderThatWasAskedIsSkippedWithoutAWriteAndConfirmsItsRelease() {
         HeldLock holder = hold(a);
         assertThat(attempt(b.locks.request(NAME))).isEmpty();
         b.link.writes.clear();
         assertThat(attempt(b.locks.request(NAME))).isEmpty();
-        assertThat(b.link.writes).hasSize(1);
+        assertThat(b.link.writes).isEmpty();
 
         world.await(holder.closeAsync());
+        assertThat(world.records()).isEmpty();
+    }
+
+    @Test
+    void aNameThatWasSkippedIsTakenOnceItIsFree() {
+        HeldLock holder = hold(a);
+        assertThat(attempt(b.locks.request(NAME))).isEmpty();
+        world.await(holder.closeAsync());
+        assertThat(attempt(b.locks.request(NAME))).isPresent();
+    }
+
+    @Test
+    void aLostWriteIsSettledByAWriteAndNotByARead() {
+        hold(a);
+        assertThat(attempt(b.locks.request(NAME))).isEmpty();
+        b.link.network = Network.where("read", new Fate(Fate.NEVER, Fate.NEVER, Fate.NEVER, 1));
+        b.link.writes.clear();
+        assertThat(attempt(b.locks.request(NAME))).isEmpty();
+        assertThat(b.link.writes).isNotEmpty();
+    }
+
+    @Test
+    void anIfAvailableHoldIsReleasedLazilyUntilAnotherNodeAsks() {
+        releaseWithSlowWrites(
+                world.await(a.locks.request(NAME).acquireIfAvailableAsync()).orElseThrow());
+        assertThat(attempt(b.locks.request(NAME))).isPresent();
+        a.link.network = Network.PROMPT;
+        world.pass(1100);
+
+        HeldLock other =
+                world.await(a.locks.request("other").acquireIfAvailableAsync()).orElseThrow();
+        b.link.writes.clear();
+        assertThat(attempt(b.locks.request("other"))).isEmpty();
+        assertThat(b.link.writes).hasSize(1);
+        world.await(other.closeAsync());
         assertThat(world.records()).isEmpty();
     }
 

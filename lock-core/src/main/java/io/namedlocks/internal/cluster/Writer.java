@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +33,8 @@ final class Writer {
     /** Below this round trip, fuller writes gain more than earlier ones. */
     private static final long DISTANT = Timing.millis(1) / 2;
 
-    private record Batch(Session session, long number, List<Editor> editors, List<Edit> edits, long sentAt) {}
+    private record Batch(
+            Session session, long number, List<Editor> editors, List<Edit> edits, long sentAt, boolean readFirst) {}
 
     /** Waits for each editor to be answered in the write with the given number, or a later one. */
     private record Barrier(Map<Editor, Long> awaited, CompletableFuture<Void> passed) {}
@@ -65,6 +67,13 @@ final class Writer {
     private long number;
     private boolean backingOff;
     private boolean lostOne;
+
+    private final Refusals refusals = new Refusals();
+
+    /** A write that was given up may still be applied, until a later one is taken. Meanwhile no read stands in for a write. */
+    private long lastGivenUp;
+
+    private long lastTaken;
 
     /** Whether {@link #flush} may find something to send. Lets most callers skip the monitor. */
     private volatile boolean ready;
@@ -187,6 +196,9 @@ final class Writer {
                 synchronized (node) {
                     if (sending && !mine) {
                         break;
+                    } else if (mine && node.damaged) {
+                        // This thread may lack the stack to take an answer, time after time. The next tick goes on.
+                        return;
                     }
                     node.beginChange();
                     next = nextBatch();
@@ -196,8 +208,7 @@ final class Writer {
                     sending = mine;
                 }
                 if (next != null) {
-                    var unused = StoreCalls.start(
-                                    () -> node.store.write(next.session().id, next.number(), next.edits()))
+                    var unused = StoreCalls.start(() -> send(next))
                             .whenComplete((reply, cause) -> node.answered(() -> completed(next, reply, cause)));
                 }
             }
@@ -211,6 +222,12 @@ final class Writer {
         if (deferred) {
             node.locked(() -> {});
         }
+    }
+
+    private CompletableFuture<WriteReply> send(Batch batch) {
+        Supplier<CompletableFuture<WriteReply>> write =
+                () -> node.store.write(batch.session().id, batch.number(), batch.edits());
+        return batch.readFirst() ? Refusals.readFirst(node.store, batch.edits(), write) : write.get();
     }
 
     private @Nullable Batch nextBatch() {
@@ -255,7 +272,8 @@ final class Writer {
             ready = !selected.isEmpty() && !due.isEmpty();
             return null;
         }
-        Batch batch = new Batch(session, ++number, editors, edits, node.scheduler.nanoTime());
+        boolean readFirst = lastTaken > lastGivenUp && refusals.areLikely(edits) && session.isValid();
+        Batch batch = new Batch(session, ++number, editors, edits, node.scheduler.nanoTime(), readFirst);
         inFlight.add(batch);
         ready = false;
         return batch;
@@ -275,11 +293,13 @@ final class Writer {
         } else {
             failure = null;
             lostOne = false;
+            lastTaken = batch.number();
             boolean distant = node.scheduler.nanoTime() - batch.sentAt() >= DISTANT;
             allowedInFlight = distant && node.store.pipelinesWrites() ? MAX_IN_FLIGHT : 1;
             for (int i = 0; i < batch.editors().size(); i++) {
                 Editor editor = batch.editors().get(i);
                 WriteReply.Result result = reply.results().get(i);
+                refusals.note(batch.edits().get(i), result);
                 if (result.outcome() == WriteReply.Outcome.BUSY) {
                     busy.add(editor);
                     editor.failed();
@@ -331,6 +351,7 @@ final class Writer {
     }
 
     private void retry(Batch batch, @Nullable LockStoreException cause) {
+        lastGivenUp = number;
         allowedInFlight = 1;
         failure = cause;
         backingOff = cause != null;
@@ -364,6 +385,7 @@ final class Writer {
         barriers.forEach(barrier -> node.later(() -> barrier.passed().complete(null)));
         List.of(barriers, inFlight, keysInFlight, due, riders, busy, lingering.keySet())
                 .forEach(Collection::clear);
+        lastGivenUp = number;
         allowedInFlight = 1;
         failure = null;
         backingOff = false;

@@ -108,8 +108,9 @@ BEGIN
 END $laps$;
 
 -- All records of a namespace are in one lap. Unless that is 0, a row under the namespace's name after a space has it.
-CREATE OR REPLACE FUNCTION {prefix}lap(p_namespace text) RETURNS bigint LANGUAGE sql STABLE AS $$
-  SELECT coalesce(max(lap), 0) FROM {prefix}records WHERE namespace = ' ' || p_namespace
+-- It returns a set only because such a function is planned as a part of its caller's query.
+CREATE OR REPLACE FUNCTION {prefix}lap(p_namespace text) RETURNS SETOF bigint LANGUAGE sql STABLE AS $$
+  SELECT coalesce((SELECT lap FROM {prefix}records WHERE namespace = ' ' || p_namespace ORDER BY lap DESC LIMIT 1), 0)
 $$;
 
 -- The server, and the start of its process, under which the present leases were given.
@@ -189,11 +190,21 @@ BEGIN
   PERFORM setval('{prefix}stamps', greatest(nextval('{prefix}stamps'), {prefix}now() * 1000) + 1000000);
 END $$;
 
+-- A row for each key. A routine keeps its plans, where a statement would be planned at each call.
+CREATE OR REPLACE FUNCTION {prefix}read(p_namespace text, p_keys bytea[])
+RETURNS TABLE (record_key bytea, format smallint, version bigint, entries text, now bigint)
+LANGUAGE plpgsql STABLE SET enable_seqscan = off SET plan_cache_mode = force_generic_plan AS $$
+BEGIN
+  RETURN QUERY SELECT r.record_key, r.format, r.version, r.entries, (SELECT {prefix}now())
+    FROM unnest(p_keys) wanted LEFT JOIN LATERAL (SELECT * FROM {prefix}records r
+      WHERE namespace = p_namespace AND r.record_key = wanted AND lap = (SELECT * FROM {prefix}lap(p_namespace)) LIMIT 1) r ON true;
+END $$;
+
 -- One page, by walking the key. With stale statistics the planner would rather read the whole range and sort it.
 CREATE OR REPLACE FUNCTION {prefix}page(p_namespace text, p_from bytea, p_end bytea, p_limit integer)
 RETURNS SETOF {prefix}records LANGUAGE sql STABLE SET enable_sort = off AS $$
   SELECT * FROM {prefix}records
-  WHERE namespace = p_namespace AND lap = (SELECT {prefix}lap(p_namespace)) AND record_key >= p_from AND record_key < p_end
+  WHERE namespace = p_namespace AND lap = (SELECT * FROM {prefix}lap(p_namespace)) AND record_key >= p_from AND record_key < p_end
   ORDER BY record_key LIMIT p_limit
 $$;
 
@@ -323,7 +334,7 @@ BEGIN
   BEGIN
     PERFORM pg_advisory_xact_lock(hashtext('{prefix}'), hashtext(p_namespace));
     v_began := {prefix}now();
-    v_lap := {prefix}lap(p_namespace);
+    v_lap := (SELECT * FROM {prefix}lap(p_namespace));
     DELETE FROM {prefix}records WHERE namespace = ' ' || p_namespace AND lap = v_lap;
     -- More records than these would hold up the locks for too long.
     IF NOT EXISTS (SELECT FROM {prefix}records WHERE namespace = p_namespace AND lap = v_lap OFFSET 10000) THEN
@@ -486,7 +497,7 @@ BEGIN
       WHERE namespace = p_namespace AND node = p_node AND lap >= v_own_lap AND last_write < p_number AND not_before <= v_now
         AND (SELECT revoked_at IS NULL AND expires_at > v_now FROM {prefix}leases WHERE namespace = p_namespace AND node = p_node)
         AND (SELECT server_started FROM {prefix}meta WHERE id = 1) = pg_postmaster_start_time()
-      RETURNING coalesce((SELECT lap FROM {prefix}records WHERE namespace = ' ' || p_namespace ORDER BY lap DESC LIMIT 1), 0) INTO v_lap;
+      RETURNING (SELECT * FROM {prefix}lap(p_namespace)) INTO v_lap;
     EXIT WHEN FOUND;
     IF v_own_lap > 0 THEN
       v_own_lap := 0;
@@ -495,7 +506,7 @@ BEGIN
       PERFORM {prefix}check_server();
       CONTINUE;
     ELSIF p_node = '' THEN
-      v_lap := {prefix}lap(p_namespace);
+      v_lap := (SELECT * FROM {prefix}lap(p_namespace));
       EXIT WHEN {prefix}may_sweep(p_namespace);
       reply := 'PAUSED';
     ELSE

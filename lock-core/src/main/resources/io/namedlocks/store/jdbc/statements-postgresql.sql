@@ -4,7 +4,11 @@
 floor(date_part('epoch', statement_timestamp()) * 1000)::bigint
 
 -- name: in-namespace
-(namespace, lap) = (SELECT space, named_locks_lap(space) FROM (SELECT ?::text AS space) asked)
+(namespace, lap) = (SELECT * FROM (SELECT ?::text AS space) asked, named_locks_lap(space))
+
+-- In place of the shared one.
+-- name: read
+SELECT * FROM named_locks_read(?, ARRAY[{list}])
 
 -- In place of the shared one.
 -- name: scan
