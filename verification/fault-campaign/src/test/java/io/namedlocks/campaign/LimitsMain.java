@@ -77,13 +77,16 @@ final class LimitsMain {
         AtomicInteger aborted = new AtomicInteger();
         List<HeldLock> held = fill(locks, aborted);
         if (!address.equals("memory")) {
+            long before = Soak.heapAfterGcKb();
             // Every hold is lost at the same moment, and the waiters queue again.
             try (RedisClient client = RedisClient.create(address)) {
                 client.connect().sync().flushall();
             }
             assertThat(Await.within(PATIENCE, () -> held.stream().noneMatch(HeldLock::isHeld)))
                     .isTrue();
-            System.out.println("after the lease is lost: " + Soak.heapAfterGcKb() / 1024 + " MB");
+            long after = Soak.heapAfterGcKb();
+            System.out.println("after the lease is lost: " + after / 1024 + " MB");
+            assertThat((after - before) * 1024 / HELD_NAMES).as("the bytes that a loss keeps").isLessThan(200);
         }
 
         // Every waiter fails at the same moment, and each failure is an exception with a stack trace.
