@@ -5,12 +5,17 @@ import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import io.namedlocks.HeldLock;
 import io.namedlocks.LockListener;
+import io.namedlocks.LockStoreException;
 import io.namedlocks.LockTimeoutException;
 import io.namedlocks.LockUse;
 import io.namedlocks.NamedLockRegistry;
+import io.namedlocks.Round;
 import io.namedlocks.contract.Waits;
+import io.namedlocks.internal.RegistryBuilder;
+import io.namedlocks.internal.time.ManualScheduler;
 import io.namedlocks.testservers.JavaProcess;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
@@ -21,10 +26,12 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class OverloadTest {
 
@@ -50,6 +57,34 @@ class OverloadTest {
             assertThat(Waits.failure(locks.request("x").callAsync(CompletableFuture::completedFuture)))
                     .hasMessageContaining("an error on this node");
             assertThat(locks.request("x").call(HeldLock::isHeld)).isTrue();
+        }
+    }
+
+    /** A full heap can break a chain of stages: here after the round's read, or after its claim. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void anAsyncRoundThatLosesAStepEndsAndFreesItsLock(int lostStep) {
+        ManualScheduler clock = new ManualScheduler(Instant.parse("2030-01-01T00:00:00Z"));
+        AtomicInteger steps = new AtomicInteger();
+        Executor lossy = task -> {
+            if (!(task instanceof CompletableFuture.AsynchronousCompletionTask)
+                    || steps.incrementAndGet() != lostStep) {
+                task.run();
+            }
+        };
+        try (NamedLockRegistry locks = new RegistryBuilder()
+                .scheduler(clock)
+                .executor(lossy)
+                .shutdownGrace(Duration.ZERO)
+                .build()) {
+            Round round = locks.round("invoices").every(Duration.ofMinutes(1));
+            var call = round.callIfDueAsync(CompletableFuture::completedFuture);
+            assertThat(call).isNotDone();
+
+            clock.advance(Duration.ofMinutes(10));
+
+            assertThat(Waits.failure(call)).isInstanceOf(LockStoreException.class);
+            assertThat(round.runIfDue(lock -> {})).isTrue();
         }
     }
 

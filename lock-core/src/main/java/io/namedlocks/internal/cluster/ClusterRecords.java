@@ -65,7 +65,7 @@ final class ClusterRecords implements Records {
 
     @Override
     public long lastLimit() {
-        return Math.min(timeoutNanos, Long.MAX_VALUE / 4) + 10 * Timing.TICK;
+        return Math.min(timeoutNanos, Long.MAX_VALUE / 8) + 10 * Timing.TICK;
     }
 
     /** Fails the edits that have waited too long. Under the node's monitor. */

@@ -4,6 +4,7 @@ import io.namedlocks.Attempt;
 import io.namedlocks.HeldLock;
 import io.namedlocks.LockAbortedException;
 import io.namedlocks.LockBody;
+import io.namedlocks.LockStoreException;
 import io.namedlocks.Round;
 import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.internal.engine.Futures;
@@ -22,6 +23,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
@@ -82,14 +84,15 @@ final class RoundCall implements Guard {
     @Override
     public <T extends @Nullable Object> CompletableFuture<Attempt<T>> callAsync(
             Caller caller, LockBody<? extends CompletionStage<T>, ?> body) {
-        CompletableFuture<Attempt<T>> result = new CompletableFuture<>();
+        CompletableFuture<Attempt<T>> result = endedUnlessBegun(new CompletableFuture<>());
         boolean nested = caller.enclosing() != null && request.isRunningIn(caller.enclosing());
         var unused = CompletableFuture.runAsync(this::checkOpen, Runnable::run)
                 .thenCompose(open -> nested ? CompletableFuture.completedFuture(Optional.<View>empty()) : readIfDue())
                 .whenCompleteAsync((due, failure) -> {}, engine::execute)
                 .thenCompose(due -> due.isEmpty() || result.isDone()
                         ? CompletableFuture.completedFuture(Attempt.<T>skip())
-                        : lock.<Attempt<T>>callAsync(caller, held -> claimAndStart(held, due.get(), body))
+                        : lock.<Attempt<T>>callAsync(
+                                        caller, held -> endedUnlessBegun(claimAndStart(held, due.get(), body)))
                                 .thenApply(locked -> locked.orElse(Attempt.skip())))
                 .whenComplete((attempt, failure) -> {
                     reportUnlessBegun(failure == null ? Outcome.SKIPPED : Outcome.ERROR);
@@ -102,8 +105,21 @@ final class RoundCall implements Guard {
         return result;
     }
 
+    /** A full heap can break the chain of stages before the body. Neither the caller nor the lock may then wait for ever. */
+    private <T> CompletableFuture<T> endedUnlessBegun(CompletableFuture<T> stage) {
+        Runnable end = () -> {
+            if (!began) {
+                stage.completeExceptionally(new LockStoreException(
+                        "Round " + LockNames.quote(round.name()) + " did not begin in time", null));
+            }
+        };
+        Future<?> timer = engine.scheduler().schedule(() -> engine.execute(end), 2 * rounds.lastLimit());
+        var unused = stage.whenComplete((value, failure) -> timer.cancel(false));
+        return stage;
+    }
+
     @SuppressWarnings("unchecked") // the body's stage has its result
-    private <T extends @Nullable Object> CompletionStage<Attempt<T>> claimAndStart(
+    private <T extends @Nullable Object> CompletableFuture<Attempt<T>> claimAndStart(
             HeldLock held, View due, LockBody<? extends CompletionStage<T>, ?> body) {
         return claim(due)
                 .whenCompleteAsync((claimed, failure) -> {}, engine::execute)

@@ -53,11 +53,13 @@ public final class Rounds {
     }
 
     /** Each call to the store has a limit of its own. This one is for when an error has cut it short, and allows for two. */
+    long lastLimit() {
+        return records.lastLimit()
+                + Math.max(records.lastLimit(), TimeUnit.MILLISECONDS.toNanos(Timetable.LONGEST_WAIT));
+    }
+
     <T> T await(CompletableFuture<T> answer) {
-        return Futures.await(
-                answer,
-                records.lastLimit()
-                        + Math.max(records.lastLimit(), TimeUnit.MILLISECONDS.toNanos(Timetable.LONGEST_WAIT)));
+        return Futures.await(answer, lastLimit());
     }
 
     /** The slot is forgotten after this long. */

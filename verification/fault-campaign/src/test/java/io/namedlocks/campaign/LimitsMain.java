@@ -86,7 +86,9 @@ final class LimitsMain {
                     .isTrue();
             long after = Soak.heapAfterGcKb();
             System.out.println("after the lease is lost: " + after / 1024 + " MB");
-            assertThat((after - before) * 1024 / HELD_NAMES).as("the bytes that a loss keeps").isLessThan(200);
+            assertThat((after - before) * 1024 / HELD_NAMES)
+                    .as("the bytes that a loss keeps")
+                    .isLessThan(200);
         }
 
         // Every waiter fails at the same moment, and each failure is an exception with a stack trace.
