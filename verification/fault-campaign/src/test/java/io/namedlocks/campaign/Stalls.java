@@ -30,11 +30,15 @@ final class Stalls {
         new Thread(this::watch).start();
     }
 
-    /** From now on also notes how long the engine's timers wait for a processor, as Linux counts. Time that they are blocked is not noted. */
+    /**
+     * From now on also notes how long the engine's timers wait for a processor, as Linux counts, and the calling thread, whose
+     * first request loads the classes. Time that they are blocked is not noted.
+     */
     void watchTimer() throws IOException {
+        Path caller = Path.of("/proc/thread-self").toRealPath().getFileName();
         try (Stream<Path> threads = Files.list(Path.of("/proc/self/task"))) {
-            timerStatistics = threads.filter(
-                            thread -> read(thread.resolve("comm")).startsWith("named-locks-tim"))
+            timerStatistics = threads.filter(thread -> thread.endsWith(caller)
+                            || read(thread.resolve("comm")).startsWith("named-locks-tim"))
                     .map(thread -> thread.resolve("schedstat"))
                     .toList();
         }
