@@ -137,7 +137,9 @@ public final class DefaultRegistry implements NamedLockRegistry, LockEngine {
     @Override
     public PreparedRequest prepareLock(
             UnaryOperator<LockRequest> options, boolean ifAvailable, @Nullable String transactionName) {
-        return ((Request) options.apply(engine.request("unnamed"))).prepare(ifAvailable, transactionName);
+        return ((Request) options.apply(engine.request("unnamed")))
+                .inTransaction(transactionName)
+                .prepare(ifAvailable);
     }
 
     @Override

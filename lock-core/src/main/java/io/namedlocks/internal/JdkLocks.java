@@ -8,6 +8,7 @@ import io.namedlocks.LockRequest;
 import io.namedlocks.LockStoreException;
 import io.namedlocks.LockTimeoutException;
 import io.namedlocks.LockUnavailableException;
+import io.namedlocks.internal.engine.Futures;
 import io.namedlocks.spi.LockNames;
 import java.time.Duration;
 import java.util.EnumMap;
@@ -57,7 +58,8 @@ final class JdkLocks {
 
         @Override
         public void lock() {
-            uninterruptibly(() -> Optional.of(request.waitForever().acquire()));
+            Futures.uninterruptibly(
+                    () -> enter(() -> Optional.of(request.waitForever().acquire())));
         }
 
         @Override
@@ -68,7 +70,7 @@ final class JdkLocks {
         @Override
         public boolean tryLock() {
             try {
-                return uninterruptibly(request::acquireIfAvailable);
+                return Futures.uninterruptibly(() -> enter(request::acquireIfAvailable));
             } catch (DeadlockException unavailable) {
                 return false;
             }
@@ -93,23 +95,6 @@ final class JdkLocks {
                 }
             } catch (LockTimeoutException | LockUnavailableException | DeadlockException unavailable) {
                 return false;
-            }
-        }
-
-        private boolean uninterruptibly(Supplier<Optional<HeldLock>> acquire) {
-            boolean interrupted = false;
-            try {
-                while (true) {
-                    try {
-                        return enter(acquire);
-                    } catch (InterruptedException e) {
-                        interrupted = true;
-                    }
-                }
-            } finally {
-                if (interrupted) {
-                    Thread.currentThread().interrupt();
-                }
             }
         }
 

@@ -25,13 +25,13 @@ public interface Guard {
 
     /** Each of this library's requests is one. A decorator of requests implements it too, and passes the call on. */
     interface Source {
-        /** The request's guard, with a transaction's name as for {@link LockEngine#prepareLock}. */
-        Guard guard(boolean ifAvailable, @Nullable String transactionName);
+        /** The request's guard. */
+        Guard guard(boolean ifAvailable);
     }
 
     /** The guard for a request that a user has made. */
     static Guard of(LockRequest request, boolean ifAvailable) {
-        return ((Source) request).guard(ifAvailable, null);
+        return ((Source) request).guard(ifAvailable);
     }
 
     /** As {@link io.namedlocks.LockRequest#call}. */

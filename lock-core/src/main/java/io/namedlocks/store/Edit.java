@@ -35,4 +35,16 @@ public record Edit(String key, long expectedVersion, List<String> removals, List
     public boolean isLoneRemoval() {
         return removals.size() == 1 && puts.isEmpty() && alerts.isEmpty() && expectedVersion == ANY_VERSION;
     }
+
+    /** What a lone put leaves under a free key, or a lone removal of a record's only entry. */
+    public StoreRecord recordIfAlone(long stamp) {
+        if (puts.isEmpty()) {
+            return StoreRecord.absent(key);
+        }
+        Entry put = puts.get(0);
+        return new StoreRecord(
+                key,
+                stamp,
+                List.of(new Entry(put.id(), put.node(), stamp, put.together(), put.expiresAt(), put.payload())));
+    }
 }

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 
 /** One node's time and threads: they can be frozen while the world goes on, and may run slightly fast or slow. */
 final class NodeClock implements Scheduler {
-    private static final Pattern GO_BETWEENS = Pattern.compile(".*(Clock|Session|StoreCalls|Payloads)");
+    private static final Pattern GO_BETWEENS = Pattern.compile(".*(Clock|Scheduler|Session|StoreCalls|Payloads)");
     private static final Pattern QUEUES =
             Pattern.compile(".*(ClusterTable|ClusterQueue|QueueEditor|Writer|Poller|Alarm)");
 

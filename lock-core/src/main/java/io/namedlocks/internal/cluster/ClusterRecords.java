@@ -1,6 +1,7 @@
 package io.namedlocks.internal.cluster;
 
 import io.namedlocks.LockStoreException;
+import io.namedlocks.internal.cluster.Writer.Editor;
 import io.namedlocks.internal.engine.Records;
 import io.namedlocks.store.Edit;
 import io.namedlocks.store.Entry;
@@ -11,7 +12,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -42,9 +42,7 @@ final class ClusterRecords implements Records {
     private CompletableFuture<ReadReply> withinTimeout(Supplier<CompletableFuture<ReadReply>> call) {
         CompletableFuture<ReadReply> answer = node.calls.limited(node.scheduler, call);
         if (timeoutNanos < 2 * node.timing.callTimeout()) {
-            Future<?> timer =
-                    node.scheduler.schedule(() -> answer.completeExceptionally(node.calls.silence()), timeoutNanos);
-            var unused = answer.whenComplete((reply, failure) -> timer.cancel(false));
+            node.scheduler.unlessDone(answer, timeoutNanos, () -> answer.completeExceptionally(node.calls.silence()));
         }
         return answer;
     }

@@ -2,13 +2,14 @@ package io.namedlocks.internal.cluster;
 
 import io.namedlocks.LockStoreException;
 import io.namedlocks.internal.engine.Deadlocks;
+import io.namedlocks.internal.engine.Futures;
 import io.namedlocks.internal.engine.GrantRule;
 import io.namedlocks.internal.engine.Hold;
 import io.namedlocks.internal.engine.LockTable;
 import io.namedlocks.internal.engine.LockTable.Admission;
+import io.namedlocks.internal.engine.LockTable.Summary;
 import io.namedlocks.internal.engine.Messages;
 import io.namedlocks.internal.engine.Records;
-import io.namedlocks.internal.engine.Summary;
 import io.namedlocks.internal.engine.Ticket;
 import io.namedlocks.internal.time.Scheduler;
 import io.namedlocks.spi.LockNames;
@@ -20,7 +21,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -337,22 +337,15 @@ public final class ClusterTable implements LockTable {
 
     @Override
     public void close() {
-        // The releases are written first, because they wake the next nodes at once. Whatever fails here ends with the
-        // lease.
-        awaitQuietly(node.compute(
-                () -> trouble() == null ? node.writer.barrier() : CompletableFuture.completedFuture(null)));
+        // The releases go first, because they wake the next nodes at once. Whatever fails here ends with the lease.
+        CompletableFuture<Void> written =
+                node.compute(() -> trouble() == null ? node.writer.barrier() : CompletableFuture.completedFuture(null));
+        Futures.awaitEnd(written, node.timing.callTimeout());
         CompletableFuture<?> left = lease.stop();
         closed = true;
         followLease();
-        awaitQuietly(left);
+        Futures.awaitEnd(left, node.timing.callTimeout());
         node.store.close();
         leaseScheduler.close();
-    }
-
-    private void awaitQuietly(CompletableFuture<?> step) {
-        var unused = step.copy()
-                .orTimeout(node.timing.callTimeout(), TimeUnit.NANOSECONDS)
-                .handle((done, failure) -> true)
-                .join();
     }
 }

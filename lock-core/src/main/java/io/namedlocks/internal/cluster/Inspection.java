@@ -14,17 +14,9 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /** Reads the whole cluster's queues, and evicts a holder on any node. Blocks for the store's answers. */
-final class Inspection {
+record Inspection(Node node, Records records) {
 
     private static final long EVICTION_POLL = Timing.millis(20);
-
-    private final Node node;
-    private final Records records;
-
-    Inspection(Node node, Records records) {
-        this.node = node;
-        this.records = records;
-    }
 
     /** First lets this node's lingering changes be written, so that a caller sees its own requests and releases. */
     private void flush() {

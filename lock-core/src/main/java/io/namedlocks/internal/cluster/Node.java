@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -172,5 +173,35 @@ final class Node {
 
     ClusterQueue named(String name) {
         return names.computeIfAbsent(name, absent -> new ClusterQueue(this, absent));
+    }
+
+    /** A timer that makes one change under the {@link Node}'s monitor, at the earliest time that it has been set for. */
+    static final class Alarm {
+        private final Node node;
+        private final Runnable change;
+        private @Nullable Future<?> timer;
+        private long dueAt;
+
+        Alarm(Node node, Runnable change) {
+            this.node = node;
+            this.change = change;
+        }
+
+        /** A timer that is long overdue has met an error, and is replaced. */
+        void setFor(long at, long now) {
+            Future<?> earlier = timer;
+            if (earlier == null || at - dueAt < 0 || now - dueAt > Timing.TICK) {
+                timer = node.scheduler.schedule(() -> node.locked(this::ring), at - now);
+                dueAt = at;
+                if (earlier != null) {
+                    earlier.cancel(false);
+                }
+            }
+        }
+
+        private void ring() {
+            timer = null;
+            change.run();
+        }
     }
 }

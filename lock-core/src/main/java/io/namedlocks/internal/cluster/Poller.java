@@ -1,5 +1,6 @@
 package io.namedlocks.internal.cluster;
 
+import io.namedlocks.internal.cluster.Node.Alarm;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

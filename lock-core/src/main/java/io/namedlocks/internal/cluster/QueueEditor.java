@@ -1,6 +1,7 @@
 package io.namedlocks.internal.cluster;
 
 import io.namedlocks.internal.cluster.ClusterTicket.Stage;
+import io.namedlocks.internal.cluster.Writer.Editor;
 import io.namedlocks.store.Edit;
 import io.namedlocks.store.Entry;
 import io.namedlocks.store.WriteReply;

@@ -5,7 +5,6 @@ import io.namedlocks.internal.engine.Futures;
 import io.namedlocks.internal.time.Scheduler;
 import io.namedlocks.store.LockStore;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -50,24 +49,16 @@ final class StoreCalls {
     <T> CompletableFuture<T> once(Scheduler scheduler, Supplier<CompletableFuture<T>> call) {
         CompletableFuture<T> answer = new CompletableFuture<>();
         long sentAt = scheduler.nanoTime();
-        Future<?> timer = scheduler.schedule(
-                () -> {
-                    try {
-                        reconnect(sentAt, scheduler.nanoTime());
-                    } finally {
-                        answer.completeExceptionally(silence());
-                    }
-                },
-                timing.callTimeout());
-        var unused = start(call).whenComplete((value, cause) -> {
-            LockStoreException failure = cause == null ? null : failure(cause);
-            timer.cancel(false);
-            if (failure == null) {
-                answer.complete(value);
-            } else {
-                answer.completeExceptionally(failure);
+        scheduler.unlessDone(answer, timing.callTimeout(), () -> {
+            try {
+                reconnect(sentAt, scheduler.nanoTime());
+            } finally {
+                answer.completeExceptionally(silence());
             }
         });
+        var unused = start(call)
+                .handle((value, cause) ->
+                        cause == null ? answer.complete(value) : answer.completeExceptionally(failure(cause)));
         return answer;
     }
 

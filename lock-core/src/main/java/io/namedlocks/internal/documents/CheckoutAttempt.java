@@ -1,6 +1,7 @@
 package io.namedlocks.internal.documents;
 
 import io.namedlocks.LockStoreException;
+import io.namedlocks.documents.DocumentLock;
 import io.namedlocks.documents.DocumentLockListener.Outcome;
 import io.namedlocks.internal.engine.Futures;
 import java.util.ArrayList;
@@ -83,6 +84,17 @@ final class CheckoutAttempt {
             if (!(failure instanceof LockStoreException)) {
                 Futures.join(tried);
             }
+        }
+    }
+
+    /** How a request for a document ended, and the lock that it got or that is in its way. */
+    record Answer(Outcome outcome, DocumentLock lock) {
+        static Answer refused(DocumentLock other) {
+            return new Answer(Outcome.REFUSED, other);
+        }
+
+        boolean acquired() {
+            return outcome != Outcome.REFUSED;
         }
     }
 }

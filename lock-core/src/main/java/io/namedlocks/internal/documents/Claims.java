@@ -7,13 +7,18 @@ import io.namedlocks.documents.DocumentLock;
 import io.namedlocks.documents.DocumentLockEvent;
 import io.namedlocks.documents.DocumentLockListener.Outcome;
 import io.namedlocks.documents.LockUser;
+import io.namedlocks.documents.VersionCheck;
+import io.namedlocks.internal.documents.CheckoutAttempt.Answer;
 import io.namedlocks.internal.engine.Engine;
+import io.namedlocks.internal.time.Scheduler;
 import io.namedlocks.spi.LockNames;
 import java.lang.System.Logger.Level;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -165,6 +170,54 @@ final class Claims {
             LockAbortedException why = new LockAbortedException("The registry closed before the store answered", null);
             guarded(id, claim -> claims.remove(id))
                     .ifPresent(claim -> listeners.publish(new DocumentLockEvent.Conflict(claim.lock(), null, why)));
+        }
+    }
+
+    /**
+     * A provisional lock. Its expiry runs on this node's monotonic clock, and its promotion counts as a renewal.
+     *
+     * @param first the request that made it
+     * @param check the last version check that it was given
+     * @param overPersistent whether it stands in for the renewal of a persistent lock, which only the store can unlock
+     * @param guard keeps renewals and unlocks away from a promotion; the same for each renewal of a claim
+     */
+    private record Claim(
+            CheckoutRequest first,
+            @Nullable VersionCheck check,
+            Checkout checkout,
+            long renewedAt,
+            boolean overPersistent,
+            ReentrantLock guard) {
+        static Claim of(CheckoutRequest request, @Nullable Checkout known, Scheduler clock) {
+            Checkout granted = request.grant(known, clock.currentTimeMillis());
+            return new Claim(request, request.check(), granted, clock.nanoTime(), known != null, new ReentrantLock());
+        }
+
+        Claim renewed(CheckoutRequest request, Scheduler clock) {
+            VersionCheck latest = request.check() != null ? request.check() : check;
+            Checkout granted = request.grant(checkout, clock.currentTimeMillis());
+            return new Claim(first, latest, granted, clock.nanoTime(), overPersistent, guard);
+        }
+
+        /** What to ask of the store. */
+        CheckoutRequest promotion() {
+            return new CheckoutRequest(
+                    first.id(),
+                    first.user(),
+                    first.checkoutId(),
+                    checkout.holders(),
+                    checkout.term(),
+                    first.defaultTerm(),
+                    check);
+        }
+
+        boolean hasExpired(Scheduler clock) {
+            return checkout.term() != Checkout.ENDLESS
+                    && TimeUnit.NANOSECONDS.toMillis(clock.nanoTime() - renewedAt) >= checkout.term();
+        }
+
+        DocumentLock lock() {
+            return checkout.shown(first.id(), true, 0);
         }
     }
 }

@@ -17,6 +17,7 @@ import io.namedlocks.documents.LockUser;
 import io.namedlocks.documents.NotHolderException;
 import io.namedlocks.documents.ProvisionalLockException;
 import io.namedlocks.documents.VersionCheck;
+import io.namedlocks.internal.documents.CheckoutAttempt.Answer;
 import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.internal.engine.Records;
 import io.namedlocks.spi.LockNames;

@@ -12,7 +12,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,16 +77,11 @@ final class AsyncCall<R> extends CompletableFuture<R> {
             return;
         }
         CompletableFuture<Void> over = turn.copy();
-        Future<?> timer = hold.engine()
-                .scheduler()
-                .schedule(
-                        () -> {
-                            hold.fail(() -> Messages.branchTimedOut(hold));
-                            over.complete(null);
-                        },
-                        hold.options.timeoutNanos);
-        var unused = over.whenComplete((nothing, never) -> timer.cancel(false))
-                .thenRunAsync(() -> start(caller), hold.engine()::execute);
+        hold.engine().scheduler().unlessDone(over, hold.options.timeoutNanos, () -> {
+            hold.fail(() -> Messages.branchTimedOut(hold));
+            over.complete(null);
+        });
+        var unused = over.thenRunAsync(() -> start(caller), hold.engine()::execute);
     }
 
     private void start(Guard.Caller caller) {

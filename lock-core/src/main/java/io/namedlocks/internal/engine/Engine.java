@@ -49,9 +49,9 @@ public final class Engine {
 
     final Messages.Recent recentQueues = new Messages.Recent();
 
-    private final AtomicInteger waiters = new AtomicInteger();
+    final AtomicInteger waiters = new AtomicInteger();
+    final int maxWaiters;
     private final String nodeName;
-    private final int maxWaiters;
     private final Options defaults;
     private final Scheduler scheduler;
     private final Executor executor;
@@ -178,19 +178,6 @@ public final class Engine {
         return confirmed == null
                 ? CompletableFuture.completedFuture(null)
                 : confirmed.thenRunAsync(() -> {}, this::execute);
-    }
-
-    /** Counts a waiter, and returns whether it is within the limit. */
-    boolean addWaiter() {
-        return waiters.incrementAndGet() <= maxWaiters;
-    }
-
-    void removeWaiter() {
-        waiters.decrementAndGet();
-    }
-
-    int maxWaiters() {
-        return maxWaiters;
     }
 
     public boolean isClosed() {

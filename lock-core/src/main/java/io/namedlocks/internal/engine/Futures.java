@@ -5,6 +5,7 @@ import io.namedlocks.LockBody;
 import io.namedlocks.LockStoreException;
 import io.namedlocks.spi.LockScope;
 import java.util.Objects;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
@@ -34,17 +35,31 @@ public final class Futures {
 
     /** Returns whether the stage has ended within the limit. An interrupt does not end the wait, and keeps its flag. */
     public static boolean awaitEnd(CompletableFuture<?> stage, long nanos) {
-        boolean interrupted = false;
         long start = System.nanoTime();
+        return uninterruptibly(() -> {
+            try {
+                stage.get(nanos - (System.nanoTime() - start), TimeUnit.NANOSECONDS);
+                return true;
+            } catch (ExecutionException | TimeoutException | CancellationException e) {
+                return stage.isDone();
+            }
+        });
+    }
+
+    /** A wait that can be begun again. */
+    public interface Interruptible {
+        boolean await() throws InterruptedException;
+    }
+
+    /** Waits again after each interrupt, and sets the flag at the end if there was one. */
+    public static boolean uninterruptibly(Interruptible wait) {
+        boolean interrupted = false;
         try {
             while (true) {
                 try {
-                    stage.get(nanos - (System.nanoTime() - start), TimeUnit.NANOSECONDS);
-                    return true;
+                    return wait.await();
                 } catch (InterruptedException e) {
                     interrupted = true;
-                } catch (ExecutionException | TimeoutException e) {
-                    return stage.isDone();
                 }
             }
         } finally {

@@ -1,6 +1,7 @@
 package io.namedlocks.internal.engine;
 
 import io.namedlocks.LockStoreException;
+import io.namedlocks.internal.engine.LockTable.Summary;
 import io.namedlocks.internal.engine.NameQueue.Node;
 import io.namedlocks.spi.QueueState;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package io.namedlocks.internal.engine;
 
+import io.namedlocks.LockInfo;
 import io.namedlocks.LockStoreException;
 import io.namedlocks.spi.QueueState;
 import java.util.List;
@@ -55,4 +56,12 @@ public interface LockTable {
 
     /** Gives up the node's lease and closes the store. Blocks for I/O. */
     void close();
+
+    /**
+     * What a message says of a name's queue. Making one does not walk the waiters, of which there may be very many.
+     *
+     * @param holders the holders
+     * @param waiting how many wait
+     */
+    record Summary(List<LockInfo> holders, int waiting) {}
 }

@@ -8,6 +8,7 @@ import io.namedlocks.LockTimeoutException;
 import io.namedlocks.LockUnavailableException;
 import io.namedlocks.NamedLockException;
 import io.namedlocks.StaleSnapshotException;
+import io.namedlocks.internal.engine.LockTable.Summary;
 import io.namedlocks.spi.LockNames;
 import java.util.HashMap;
 import java.util.List;
@@ -95,9 +96,8 @@ public final class Messages {
     }
 
     static LockUnavailableException tooManyWaiters(Hold hold) {
-        return new LockUnavailableException(
-                "Refused to queue for lock " + LockNames.quote(hold.names) + ": this node has "
-                        + hold.engine().maxWaiters() + " waiting requests, which is its limit (maxWaiters)");
+        return new LockUnavailableException("Refused to queue for lock " + LockNames.quote(hold.names)
+                + ": this node has " + hold.engine().maxWaiters + " waiting requests, which is its limit (maxWaiters)");
     }
 
     static LockUnavailableException queueFull(Ticket ticket) {

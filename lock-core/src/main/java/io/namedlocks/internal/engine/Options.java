@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Everything about a request but its names. Never changed once a {@link Request} has it. */
-final class Options {
+final class Options implements Cloneable {
     /** A time-out or a longest hold that never comes. */
     static final long UNLIMITED = Long.MAX_VALUE;
 
@@ -47,24 +47,6 @@ final class Options {
         this.timeoutNanos = TimeUnit.NANOSECONDS.convert(timeout);
     }
 
-    private Options(Options other) {
-        engine = other.engine;
-        mode = other.mode;
-        timeoutNanos = other.timeoutNanos;
-        maxHoldNanos = other.maxHoldNanos;
-        steal = other.steal;
-        transactionName = other.transactionName;
-        maxWaiters = other.maxWaiters;
-        permits = other.permits;
-        permitsByName = other.permitsByName;
-
-        interruptOnLoss = other.interruptOnLoss;
-        staleReadsOk = other.staleReadsOk;
-        signal = other.signal;
-        label = other.label;
-        owner = other.owner;
-    }
-
     int permitsOf(String name) {
         int usual = permits != 0 ? permits : mode == LockMode.SHARED ? GrantRule.UNLIMITED : 1;
         return permitsByName.isEmpty() ? usual : permitsByName.getOrDefault(name, usual);
@@ -76,7 +58,12 @@ final class Options {
 
     /** A changed copy. */
     Options with(Consumer<Options> change) {
-        Options copy = new Options(this);
+        Options copy;
+        try {
+            copy = (Options) clone();
+        } catch (CloneNotSupportedException e) {
+            throw new AssertionError(e);
+        }
         change.accept(copy);
         if (copy.steal && copy.permits != 0) {
             throw new IllegalArgumentException("steal() can't be combined with permits: a steal evicts every holder");

@@ -12,42 +12,40 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
-/** A framework's options for a lock. */
-record Prepared(Options options, boolean ifAvailable) implements PreparedRequest {
+/** A request as frameworks run it, with its own names or with others. */
+record Prepared(Request request, boolean ifAvailable) implements PreparedRequest, Guard {
     @Override
     public Guard forName(String name) {
-        return new Call(new Request(options, List.of(LockNames.check(name))), ifAvailable);
+        return new Prepared(request.forName(LockNames.check(name)), ifAvailable);
     }
 
     @Override
     public Guard forNames(Collection<String> names, Map<String, Integer> permits) {
-        Options all = permits.isEmpty() ? options : options.with(copy -> copy.permitsByName = permits);
-        return new Call(new Request(all, Request.ordered(names)), ifAvailable);
+        Options all = permits.isEmpty() ? request.options : request.options.with(copy -> copy.permitsByName = permits);
+        return new Prepared(new Request(all, Request.ordered(names)), ifAvailable);
     }
 
-    record Call(Request request, boolean ifAvailable) implements Guard {
-        @Override
-        public <T extends @Nullable Object, E extends Throwable> Attempt<T> call(LockBody<T, E> body) throws E {
-            return ifAvailable ? request.callIfAvailable(body) : Attempt.of(request.call(body));
-        }
+    @Override
+    public <T extends @Nullable Object, E extends Throwable> Attempt<T> call(LockBody<T, E> body) throws E {
+        return ifAvailable ? request.callIfAvailable(body) : Attempt.of(request.call(body));
+    }
 
-        @Override
-        public <T extends @Nullable Object> CompletableFuture<Attempt<T>> callAsync(
-                Caller caller, LockBody<? extends CompletionStage<T>, ?> body) {
-            return AsyncCall.call(request, ifAvailable, true, caller, body);
-        }
+    @Override
+    public <T extends @Nullable Object> CompletableFuture<Attempt<T>> callAsync(
+            Caller caller, LockBody<? extends CompletionStage<T>, ?> body) {
+        return AsyncCall.call(request, ifAvailable, true, caller, body);
+    }
 
-        @Override
-        public List<String> names() {
-            return request.names;
-        }
+    @Override
+    public List<String> names() {
+        return request.names;
+    }
 
-        @Override
-        public String skipReason() {
-            return "it could not have lock "
-                    + (names().size() == 1
-                            ? Messages.describe(request.options.engine, names().get(0))
-                            : LockNames.quote(names()));
-        }
+    @Override
+    public String skipReason() {
+        return "it could not have lock "
+                + (names().size() == 1
+                        ? Messages.describe(request.options.engine, names().get(0))
+                        : LockNames.quote(names()));
     }
 }

@@ -34,14 +34,24 @@ public final class Request implements LockRequest, Guard.Source {
         this.names = names;
     }
 
+    /** These options for another name, which is not checked. */
+    public Request forName(String name) {
+        return new Request(options, List.of(name));
+    }
+
+    /** As {@link io.namedlocks.spi.LockEngine#prepareLock} takes the name. */
+    public Request inTransaction(@Nullable String name) {
+        return with(copy -> copy.transactionName = name);
+    }
+
     /** These options for any names. */
-    public PreparedRequest prepare(boolean ifAvailable, @Nullable String transactionName) {
-        return new Prepared(options.with(copy -> copy.transactionName = transactionName), ifAvailable);
+    public PreparedRequest prepare(boolean ifAvailable) {
+        return new Prepared(this, ifAvailable);
     }
 
     @Override
-    public Guard guard(boolean ifAvailable, @Nullable String transactionName) {
-        return new Prepared.Call(with(copy -> copy.transactionName = transactionName), ifAvailable);
+    public Guard guard(boolean ifAvailable) {
+        return new Prepared(this, ifAvailable);
     }
 
     /** Whether the first name is held by the async body or one around it or, if that is null, by a body of this thread. */

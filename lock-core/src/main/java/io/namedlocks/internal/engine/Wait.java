@@ -51,7 +51,7 @@ final class Wait implements Runnable, Callable<Boolean> {
         }
         Wait wait = new Wait(hold, askedAt, asyncCall, over);
         Engine engine = hold.engine();
-        if (!engine.addWaiter()) {
+        if (engine.waiters.incrementAndGet() > engine.maxWaiters) {
             hold.fail(Messages.tooManyWaiters(hold));
         } else if (engine.isClosed()) {
             hold.abort(Messages.SHUTDOWN, null);
@@ -85,8 +85,8 @@ final class Wait implements Runnable, Callable<Boolean> {
             return null;
         }
         CompletableFuture<Void> limited = confirmed.copy();
-        Future<?> timer = hold.engine().scheduler().schedule(() -> limited.complete(null), GIVE_BACK_PATIENCE);
-        return limited.whenComplete((done, cause) -> timer.cancel(false));
+        hold.engine().scheduler().unlessDone(limited, GIVE_BACK_PATIENCE, () -> limited.complete(null));
+        return limited;
     }
 
     /** Nanoseconds until the time-out. */
@@ -152,7 +152,7 @@ final class Wait implements Runnable, Callable<Boolean> {
         if (over != null) {
             over.complete(null);
         }
-        hold.engine().removeWaiter();
+        hold.engine().waiters.decrementAndGet();
         if (hold.isReported()) {
             report(hold, waited());
         }

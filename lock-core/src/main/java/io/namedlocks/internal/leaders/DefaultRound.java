@@ -4,7 +4,10 @@ import io.namedlocks.Attempt;
 import io.namedlocks.LockAction;
 import io.namedlocks.LockBody;
 import io.namedlocks.Round;
+import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.internal.engine.Request;
+import io.namedlocks.internal.leaders.Schedule.Interval;
+import io.namedlocks.internal.leaders.Schedule.Timetable;
 import io.namedlocks.spi.Guard;
 import io.namedlocks.spi.LockAdmin;
 import io.namedlocks.spi.LockNames;
@@ -18,20 +21,15 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A round's name and options.
- *
- * @param lockOptions what the options mean for the round's lock
- */
+/** A round's name and options, and the request for its lock. */
 record DefaultRound(
         Rounds rounds,
         String name,
         Schedule schedule,
-        UnaryOperator<Request> lockOptions,
-        @Nullable String label) implements Round {
+        Request request,
+        @Nullable String label) implements Round, PreparedRequest {
     @Override
     public Round every(Duration period) {
         return with(Interval.atMostEvery(period));
@@ -48,7 +46,7 @@ record DefaultRound(
     }
 
     private Round with(Interval interval) {
-        return new DefaultRound(rounds, name, new Schedule(schedule.timetable(), interval), lockOptions, label);
+        return new DefaultRound(rounds, name, new Schedule(schedule.timetable(), interval), request, label);
     }
 
     @Override
@@ -57,37 +55,32 @@ record DefaultRound(
                 rounds,
                 name,
                 new Schedule(new Timetable(rounds.timetableClock.apply(clock), next), schedule.interval()),
-                lockOptions,
+                request,
                 label);
     }
 
     @Override
     public Round maxHold(Duration maxHold) {
-        return withLock(request -> request.maxHold(maxHold));
+        return with(request.maxHold(maxHold));
     }
 
     @Override
     public Round timeout(Duration timeout) {
-        return withLock(request -> request.timeout(timeout));
+        return with(request.timeout(timeout));
     }
 
-    private Round withLock(UnaryOperator<Request> option) {
-        var unused = option.apply(request()); // Refuses a bad value now.
-        return new DefaultRound(rounds, name, schedule, request -> option.apply(lockOptions.apply(request)), label);
+    DefaultRound with(Request changed) {
+        return new DefaultRound(rounds, name, schedule, changed, label);
     }
 
     @Override
     public Round label(String text) {
-        return new DefaultRound(rounds, name, schedule, lockOptions, Objects.requireNonNull(text, "label"));
+        return new DefaultRound(rounds, name, schedule, request, Objects.requireNonNull(text, "label"));
     }
 
     @Override
     public Duration period() {
         return schedule.period();
-    }
-
-    Request request() {
-        return lockOptions.apply(rounds.engine.request(LockAdmin.Kind.ROUND, name));
     }
 
     @Override
@@ -111,27 +104,22 @@ record DefaultRound(
             throw new IllegalStateException(
                     "Round " + LockNames.quote(name) + " has no period. Give it one with every(...), or use runNow.");
         }
-        return new RoundCall(this, null);
+        return new RoundCall(this);
     }
 
     @Override
     public <E extends Throwable> void runNow(LockAction<E> body) throws E {
-        new RoundCall(this, null).callNow(Request.withResult(body));
+        new RoundCall(this).callNow(Request.withResult(body));
     }
 
-    PreparedRequest prepare(@Nullable String transactionName) {
-        return new PreparedRequest() {
-            @Override
-            public Guard forName(String other) {
-                return new RoundCall(
-                        new DefaultRound(rounds, LockNames.check(other), schedule, lockOptions, label),
-                        transactionName);
-            }
+    @Override
+    public Guard forName(String other) {
+        Request named = request.forName(Engine.prefixOf(LockAdmin.Kind.ROUND) + LockNames.check(other));
+        return new RoundCall(new DefaultRound(rounds, other, schedule, named, label));
+    }
 
-            @Override
-            public Guard forNames(Collection<String> names, Map<String, Integer> permits) {
-                throw new IllegalArgumentException("A round has one name, but was given " + names.size());
-            }
-        };
+    @Override
+    public Guard forNames(Collection<String> names, Map<String, Integer> permits) {
+        throw new IllegalArgumentException("A round has one name, but was given " + names.size());
     }
 }

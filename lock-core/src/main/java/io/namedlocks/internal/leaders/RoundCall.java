@@ -11,6 +11,8 @@ import io.namedlocks.internal.engine.Futures;
 import io.namedlocks.internal.engine.Hold;
 import io.namedlocks.internal.engine.Request;
 import io.namedlocks.internal.leaders.RoundStore.View;
+import io.namedlocks.internal.leaders.Schedule.Interval;
+import io.namedlocks.internal.leaders.Schedule.Timetable;
 import io.namedlocks.spi.Guard;
 import io.namedlocks.spi.LockNames;
 import io.namedlocks.spi.LockScope;
@@ -23,7 +25,6 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
@@ -52,13 +53,13 @@ final class RoundCall implements Guard {
     private long dueIn;
     private volatile boolean began;
 
-    RoundCall(DefaultRound round, @Nullable String transactionName) {
+    RoundCall(DefaultRound round) {
         this.round = round;
         rounds = round.rounds();
         engine = rounds.engine;
         request = round.request();
-        lock = request.guard(true, transactionName);
-        store = new RoundStore(rounds.records, engine.scheduler(), round.name(), round.schedule());
+        lock = request.guard(true);
+        store = new RoundStore(rounds.records, engine.scheduler(), round.name(), round.schedule(), new AtomicLong());
         startedAt = engine.scheduler().nanoTime();
     }
 
@@ -113,8 +114,7 @@ final class RoundCall implements Guard {
                         "Round " + LockNames.quote(round.name()) + " did not begin in time", null));
             }
         };
-        Future<?> timer = engine.scheduler().schedule(() -> engine.execute(end), 2 * rounds.lastLimit());
-        var unused = stage.whenComplete((value, failure) -> timer.cancel(false));
+        engine.scheduler().unlessDone(stage, 2 * rounds.lastLimit(), () -> engine.execute(end));
         return stage;
     }
 
@@ -275,7 +275,7 @@ final class RoundCall implements Guard {
                 outcome,
                 engine.scheduler().nanoTime() - startedAt,
                 round.period(),
-                RoundRecord.instantOf(store.lastSuccess.get()),
+                RoundRecord.instantOf(store.lastSuccess().get()),
                 Duration.ofMillis(dueIn))));
     }
 

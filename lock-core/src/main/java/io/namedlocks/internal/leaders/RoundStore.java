@@ -11,12 +11,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Reads and compare-and-sets one round's record, and follows the store's clock between calls to it. */
-final class RoundStore {
-    final String name;
-    final AtomicLong lastSuccess = new AtomicLong();
-    private final Records records;
-    private final Scheduler clock;
-    private final Schedule schedule;
+record RoundStore(Records records, Scheduler clock, String name, Schedule schedule, AtomicLong lastSuccess) {
 
     /** The record as it was seen, with the store's clock and this node's monotonic one at the last read. */
     record View(StoreRecord stored, RoundRecord last, long storeMillis, long nanos) {
@@ -24,13 +19,6 @@ final class RoundStore {
         long storeTimeAt(long nanoTime) {
             return storeMillis + TimeUnit.NANOSECONDS.toMillis(nanoTime - nanos);
         }
-    }
-
-    RoundStore(Records records, Scheduler clock, String name, Schedule schedule) {
-        this.records = records;
-        this.clock = clock;
-        this.name = name;
-        this.schedule = schedule;
     }
 
     long now(View view) {

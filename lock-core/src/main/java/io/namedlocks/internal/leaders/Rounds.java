@@ -6,6 +6,7 @@ import io.namedlocks.internal.engine.Futures;
 import io.namedlocks.internal.engine.Listeners;
 import io.namedlocks.internal.engine.Pages;
 import io.namedlocks.internal.engine.Records;
+import io.namedlocks.internal.leaders.Schedule.Timetable;
 import io.namedlocks.spi.LockAdmin;
 import io.namedlocks.spi.LockNames;
 import io.namedlocks.spi.PreparedRequest;
@@ -41,11 +42,17 @@ public final class Rounds {
     }
 
     public Round round(String name) {
-        return new DefaultRound(this, LockNames.check(name), new Schedule(null, null), request -> request, null);
+        return new DefaultRound(
+                this,
+                name,
+                new Schedule(null, null),
+                engine.request(LockAdmin.Kind.ROUND, LockNames.check(name)),
+                null);
     }
 
     public PreparedRequest prepare(UnaryOperator<Round> options, @Nullable String transactionName) {
-        return ((DefaultRound) options.apply(round("unnamed"))).prepare(transactionName);
+        DefaultRound round = (DefaultRound) options.apply(round("unnamed"));
+        return round.with(round.request().inTransaction(transactionName));
     }
 
     public void addListener(RoundListener listener) {

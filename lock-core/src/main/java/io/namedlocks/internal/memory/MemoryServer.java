@@ -138,7 +138,9 @@ public final class MemoryServer {
                 List<String> alerts = List.copyOf(lease.alerts);
                 lease.alerts.clear();
                 boolean due = space.leases().values().stream().anyMatch(other -> other.expiresAt <= now)
-                        || space.records().anyEntry(entry -> isDue(space, entry));
+                        || !space.records()
+                                .removalsOf(entry -> isDue(space, entry))
+                                .isEmpty();
                 return new Renewal(true, due, alerts);
             });
         }

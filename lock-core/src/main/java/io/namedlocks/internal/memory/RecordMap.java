@@ -90,9 +90,4 @@ final class RecordMap {
         }
         return edits;
     }
-
-    boolean anyEntry(Predicate<Entry> test) {
-        return records.values().stream()
-                .anyMatch(record -> record.entries().stream().anyMatch(test));
-    }
 }

@@ -1,6 +1,7 @@
 package io.namedlocks.internal.time;
 
 import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -15,6 +16,12 @@ public interface Scheduler extends AutoCloseable {
 
     /** Runs a short task that does not block, after a delay. Cancelling it frees its memory at once. */
     Future<?> schedule(Runnable task, long delayNanos);
+
+    /** Runs a short task after a delay, unless the stage has completed by then. */
+    default void unlessDone(CompletableFuture<?> stage, long delayNanos, Runnable task) {
+        Future<?> timer = schedule(task, delayNanos);
+        var unused = stage.whenComplete((value, failure) -> timer.cancel(false));
+    }
 
     /** Runs a short task after each period, until it returns false. Nothing that it throws ends the series. */
     default void repeat(BooleanSupplier task, long periodNanos) {

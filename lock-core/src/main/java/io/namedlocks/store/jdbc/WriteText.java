@@ -34,7 +34,7 @@ final class WriteText {
         OTHER
     }
 
-    private record Line(int index, Kind kind, String key, String hexKey, String rest, List<Entry> puts) {}
+    private record Line(int index, Kind kind, Edit edit, String hexKey, String rest) {}
 
     /** Keeps a write under MariaDB's {@code max_allowed_packet}. Edits past this many characters are answered BUSY. */
     private static final int FULL = 2_000_000;
@@ -75,7 +75,7 @@ final class WriteText {
         } else if (uncontended && edit.isLonePut() && others.isEmpty() && rest.length() <= LONGEST_TAKE) {
             kind = Kind.TAKE;
         }
-        add(kind, edit.key(), rest.toString(), edit.puts());
+        add(kind, edit, rest.toString());
     }
 
     private static <T> void append(StringBuilder text, List<T> items, Function<T, String> spelling) {
@@ -88,11 +88,12 @@ final class WriteText {
     /** Adds the removal of these very entries, which needs no expected version. */
     void addEviction(String key, List<Entry> entries) {
         List<String> starts = entries.stream().map(RecordText::startOf).toList();
-        add(Kind.OTHER, key, Edit.ANY_VERSION + " " + String.join("|", starts) + "   ", List.of());
+        Edit edit = new Edit(key, Edit.ANY_VERSION, starts, List.of(), List.of());
+        add(Kind.OTHER, edit, Edit.ANY_VERSION + " " + String.join("|", starts) + "   ");
     }
 
-    private void add(Kind kind, String key, String rest, List<Entry> puts) {
-        Line line = new Line(lines.size(), kind, key, RecordText.hex(key), rest, puts);
+    private void add(Kind kind, Edit edit, String rest) {
+        Line line = new Line(lines.size(), kind, edit, RecordText.hex(edit.key()), rest);
         lines.add(line);
         if (size < FULL) {
             sent.add(line);
@@ -136,28 +137,19 @@ final class WriteText {
         int part = 1;
         for (int i = 2; i < head.length; i++) {
             Line missed = lines.get(Integer.parseInt(head[i]));
-            results[missed.index()] = result(missed.key(), parts, part++);
+            results[missed.index()] = result(missed.edit().key(), parts, part++);
         }
         for (Line line : sent) {
             if (line.kind() == Kind.OTHER) {
-                results[line.index()] = result(line.key(), parts, part++);
+                results[line.index()] = result(line.edit().key(), parts, part++);
             } else if (results[line.index()] == null) {
-                StoreRecord record = line.kind() == Kind.TAKE
-                        ? taken(line, Long.parseLong(head[1]))
-                        : StoreRecord.absent(line.key());
-                results[line.index()] = new Result(Outcome.APPLIED, record);
+                results[line.index()] = new Result(Outcome.APPLIED, line.edit().recordIfAlone(Long.parseLong(head[1])));
             }
         }
         for (Line unsent : lines.subList(sent.size(), lines.size())) {
-            results[unsent.index()] = busy(unsent.key());
+            results[unsent.index()] = busy(unsent.edit().key());
         }
         return new WriteReply(status, Arrays.asList(results));
-    }
-
-    private static StoreRecord taken(Line line, long stamp) {
-        Entry put = line.puts().get(0);
-        Entry stamped = new Entry(put.id(), put.node(), stamp, put.together(), put.expiresAt(), put.payload());
-        return new StoreRecord(line.key(), stamp, List.of(stamped));
     }
 
     private static Result result(String key, String[] parts, int part) {

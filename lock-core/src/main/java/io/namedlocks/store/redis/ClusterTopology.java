@@ -8,6 +8,7 @@ import io.lettuce.core.cluster.models.partitions.ClusterPartitionParser;
 import io.lettuce.core.cluster.models.partitions.RedisClusterNode;
 import io.lettuce.core.cluster.models.partitions.RedisClusterNode.NodeFlag;
 import io.lettuce.core.codec.StringCodec;
+import io.namedlocks.store.redis.Primary.Topology;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;

@@ -3,6 +3,7 @@ package io.namedlocks.store.redis;
 import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
 import io.namedlocks.LockStoreException;
 import io.namedlocks.internal.time.Daemons;
+import io.namedlocks.store.redis.Primary.Topology;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

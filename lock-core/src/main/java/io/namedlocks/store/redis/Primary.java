@@ -7,6 +7,7 @@ import io.lettuce.core.codec.StringCodec;
 import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
 import io.namedlocks.store.HostNames;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -62,5 +63,11 @@ record Primary(
         }
         return client.get()
                 .connect(StringCodec.UTF8, replica.withTimeout(Quorum.PATIENCE).build());
+    }
+
+    /** Finds the primary: at a plain address, through Sentinels, or in a cluster. */
+    interface Topology {
+        /** Blocks until it has found the server that holds the key. It may run blocking work on {@code threads}. */
+        Primary locate(String key, Executor threads);
     }
 }

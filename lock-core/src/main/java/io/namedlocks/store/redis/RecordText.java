@@ -43,18 +43,6 @@ final class RecordText {
                 + end;
     }
 
-    /** The record that a quick edit has left. */
-    static StoreRecord after(Edit edit, long stamp) {
-        if (edit.puts().isEmpty()) {
-            return StoreRecord.absent(edit.key());
-        }
-        Entry put = edit.puts().get(0);
-        return new StoreRecord(
-                edit.key(),
-                stamp,
-                List.of(new Entry(put.id(), put.node(), stamp, put.together(), put.expiresAt(), put.payload())));
-    }
-
     /** Reads the record that fills {@code text} from the index {@code from} on. */
     static StoreRecord parse(String key, String text, int from) {
         if (from == text.length()) {

@@ -14,6 +14,7 @@ import io.namedlocks.store.StoreRecord;
 import io.namedlocks.store.StoreSetupException;
 import io.namedlocks.store.WriteReply;
 import io.namedlocks.store.WriteReply.Outcome;
+import io.namedlocks.store.redis.Primary.Topology;
 import java.lang.reflect.InaccessibleObjectException;
 import java.lang.reflect.Method;
 import java.time.Duration;
@@ -187,7 +188,7 @@ public final class RedisLockStore implements LockStore {
             for (int i = 0; i < edits.size(); i++) {
                 String text = reply.size() == 2 ? "Q" : reply.get(i + 2);
                 StoreRecord record = text.equals("Q")
-                        ? RecordText.after(edits.get(i), stamp)
+                        ? edits.get(i).recordIfAlone(stamp)
                         : RecordText.parse(edits.get(i).key(), text, 1);
                 highest = Math.max(highest, record.version());
                 results.add(new WriteReply.Result(outcome(text.charAt(0)), record));

@@ -6,6 +6,7 @@ import io.lettuce.core.codec.StringCodec;
 import io.lettuce.core.output.ListOfMapsOutput;
 import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.CommandType;
+import io.namedlocks.store.redis.Primary.Topology;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;

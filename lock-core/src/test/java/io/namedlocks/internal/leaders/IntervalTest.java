@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.namedlocks.Round;
 import io.namedlocks.internal.DefaultRegistry;
 import io.namedlocks.internal.RegistryBuilder;
+import io.namedlocks.internal.leaders.Schedule.Interval;
 import io.namedlocks.internal.time.ManualScheduler;
 import java.time.Duration;
 import java.time.Instant;
@@ -46,7 +47,7 @@ class IntervalTest {
                 new Rounds(registry.engine(), registry.records(), same -> same),
                 "job",
                 new Schedule(null, interval),
-                request -> request,
+                registry.request("job"),
                 null);
     }
 

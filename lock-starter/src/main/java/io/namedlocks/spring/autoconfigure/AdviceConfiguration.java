@@ -5,7 +5,6 @@ import io.namedlocks.spring.internal.advice.LockAdvisor;
 import io.namedlocks.spring.internal.declared.MethodCatalog;
 import io.namedlocks.spring.internal.selfcalls.SelfInvocationCheck;
 import io.namedlocks.spring.internal.tx.ReactiveCommitAdvisor;
-import io.namedlocks.spring.internal.tx.ReactiveOperatorGuard;
 import io.namedlocks.spring.internal.tx.TransactionRules;
 import org.springframework.aop.config.AopConfigUtils;
 import org.springframework.beans.factory.config.BeanDefinition;
@@ -73,12 +72,6 @@ final class AdviceConfiguration {
         @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
         static ReactiveCommitAdvisor namedLockReactiveCommitAdvisor(MethodCatalog namedLockCatalog) {
             return new ReactiveCommitAdvisor(namedLockCatalog.beans());
-        }
-
-        @Bean
-        @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-        static ReactiveOperatorGuard namedLockReactiveOperatorGuard() {
-            return new ReactiveOperatorGuard();
         }
     }
 

@@ -2,6 +2,7 @@ package io.namedlocks.spring.autoconfigure;
 
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
+import io.namedlocks.spring.autoconfigure.RedisLockStoreAutoConfiguration.StoreWithClient;
 import io.namedlocks.store.StoreSetupException;
 import io.namedlocks.store.redis.RedisLockStore;
 import java.util.List;

@@ -4,6 +4,8 @@ import io.namedlocks.Leadership;
 import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.spring.NamedLockRegistryCustomizer;
 import io.namedlocks.spring.NamedLocksProperties;
+import io.namedlocks.spring.internal.declared.MethodCatalog;
+import io.namedlocks.spring.internal.observe.Meters;
 import io.namedlocks.store.LockStore;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.annotation.Qualifier;
@@ -24,7 +26,7 @@ import org.springframework.context.annotation.Lazy;
         after = AopAutoConfiguration.class,
         afterName = "org.springframework.boot.transaction.autoconfigure.TransactionAutoConfiguration")
 @EnableConfigurationProperties(NamedLocksProperties.class)
-@Import({AdviceConfiguration.class, MetersConfiguration.class, ImmediateCacheWrites.class})
+@Import({AdviceConfiguration.class, ImmediateCacheWrites.class})
 public final class NamedLocksAutoConfiguration {
     NamedLocksAutoConfiguration() {}
 
@@ -37,6 +39,11 @@ public final class NamedLocksAutoConfiguration {
     @Bean
     LeaderEvents leaderEvents(ObjectProvider<RegistryLifecycle> closers, ConfigurableApplicationContext context) {
         return new LeaderEvents(context, closers.stream().findAny().isPresent());
+    }
+
+    @Bean
+    Meters namedLockMeters(MethodCatalog catalog, NamedLocksProperties properties) {
+        return new Meters(catalog, properties.meters());
     }
 
     @Bean

@@ -3,8 +3,8 @@ package io.namedlocks.spring.autoconfigure;
 import io.namedlocks.spring.NamedLocksProperties;
 import io.namedlocks.spring.internal.declared.MethodCatalog;
 import io.namedlocks.spring.internal.observe.DeclaredLockChecks;
+import io.namedlocks.spring.internal.observe.LockWatch;
 import org.springframework.beans.factory.BeanFactory;
-import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.context.annotation.Bean;
@@ -16,12 +16,12 @@ public final class NamedLocksWatchAutoConfiguration {
     NamedLocksWatchAutoConfiguration() {}
 
     @Bean
-    DeclaredLockChecks namedLockPreLaunchChecks(ListableBeanFactory beans, NamedLocksProperties properties) {
-        return new DeclaredLockChecks(beans, properties.slowHold());
+    DeclaredLockChecks namedLockPreLaunchChecks(MethodCatalog catalog, NamedLocksProperties properties) {
+        return new DeclaredLockChecks(catalog, properties.slowHold());
     }
 
     @Bean
-    LockWatch namedLockWatch(BeanFactory beans, DeclaredLockChecks checks, NamedLocksProperties properties) {
-        return new LockWatch(beans, checks, properties);
+    LockWatch namedLockWatch(BeanFactory beans, NamedLocksProperties properties) {
+        return new LockWatch(beans, properties.slowHold());
     }
 }

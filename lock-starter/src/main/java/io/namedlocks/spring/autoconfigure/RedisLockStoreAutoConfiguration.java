@@ -2,6 +2,7 @@ package io.namedlocks.spring.autoconfigure;
 
 import io.namedlocks.store.LockStore;
 import io.namedlocks.store.StoreSetupException;
+import io.namedlocks.store.redis.RedisLockStore;
 import java.util.List;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -77,5 +78,13 @@ public final class RedisLockStoreAutoConfiguration {
                                 ClassUtils.resolveClassName(CONNECTION_DETAILS, beans.getBeanClassLoader())))
                         .anyMatch(name -> beans.containsBeanDefinition(name)
                                 && ContainerImageMetadata.isPresent(beans.getBeanDefinition(name)));
+    }
+
+    /** Keeps the store's client out of the application's reach, and shuts it down with the context. */
+    record StoreWithClient(RedisLockStore store, Runnable shutDownClient) implements AutoCloseable {
+        @Override
+        public void close() {
+            shutDownClient.run();
+        }
     }
 }

@@ -8,6 +8,7 @@ import io.lettuce.core.RedisURI;
 import io.lettuce.core.SslOptions;
 import io.lettuce.core.cluster.RedisClusterURIUtil;
 import io.namedlocks.spi.LockNames;
+import io.namedlocks.spring.autoconfigure.RedisLockStoreAutoConfiguration.StoreWithClient;
 import io.namedlocks.store.StoreSetupException;
 import io.namedlocks.store.redis.RedisLockStore;
 import java.net.URI;

@@ -13,7 +13,7 @@ import io.namedlocks.documents.DocumentLock;
 import io.namedlocks.documents.LockUser;
 import io.namedlocks.spring.internal.observe.LockView;
 import io.namedlocks.spring.internal.observe.NamedLocksEndpoint;
-import io.namedlocks.spring.internal.observe.Page;
+import io.namedlocks.spring.internal.observe.NamedLocksEndpoint.Page;
 import io.namedlocks.spring.support.Apps;
 import io.namedlocks.test.LockCluster;
 import java.time.Duration;

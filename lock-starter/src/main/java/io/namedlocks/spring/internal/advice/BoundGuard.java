@@ -7,7 +7,7 @@ import io.namedlocks.spi.PreparedRequest;
 import io.namedlocks.spring.internal.declared.DeclaredLock;
 import io.namedlocks.spring.internal.declared.GuardedMethod;
 import io.namedlocks.spring.internal.declared.NameTemplate;
-import io.namedlocks.spring.internal.declared.Skips;
+import io.namedlocks.spring.internal.declared.Returns;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -80,8 +80,8 @@ final class BoundGuard {
     Object resultOf(Attempt<@Nullable Object> attempt, Guard guard) {
         if (!attempt.skipped()) {
             return attempt.value();
-        } else if (Skips.fit(declared.resultType()) && !failsWhenSkipped()) {
-            return Skips.resultOf(declared.resultType());
+        } else if (declared.canSkip() && !failsWhenSkipped()) {
+            return Returns.SKIPS.get(declared.resultType());
         }
         throw skipped(guard);
     }

@@ -15,22 +15,12 @@ import org.springframework.expression.TypeLocator;
 import org.springframework.expression.TypedValue;
 
 /** One call's arguments as SpEL variables. All else is shared, so making one costs a single small allocation. */
-final class CallContext implements EvaluationContext {
-    private final EvaluationContext shared;
-    private final Map<String, Integer> variables;
-    private final TypedValue target;
-    private final @Nullable Object[] arguments;
-
-    CallContext(
-            EvaluationContext shared,
-            Map<String, Integer> variables,
-            @Nullable Object target,
-            @Nullable Object[] arguments) {
-        this.shared = shared;
-        this.variables = variables;
-        this.target = new TypedValue(target);
-        this.arguments = arguments;
-    }
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+record CallContext(
+        EvaluationContext shared,
+        Map<String, Integer> variables,
+        TypedValue target,
+        @Nullable Object[] arguments) implements EvaluationContext {
 
     @Override
     public @Nullable Object lookupVariable(String name) {

@@ -113,7 +113,7 @@ final class DeclarationReader {
                 Returns.of(method, ResolvableType.forMethodReturnType(method, beanType), async),
                 async,
                 AnnotatedElementUtils.getMergedRepeatableAnnotations(method, Scheduled.class, Schedules.class));
-        if (!round.schedules().isEmpty() && !round.returns().isReactive() && !Skips.fit(round.resultType())) {
+        if (!round.schedules().isEmpty() && !round.returns().isReactive() && !round.canSkip()) {
             throw new StoreSetupException(
                     "it is scheduled and returns " + round.returnType() + ", which has no value for a skipped round.",
                     "Return void, an Optional or an Attempt.");

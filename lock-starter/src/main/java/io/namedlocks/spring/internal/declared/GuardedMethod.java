@@ -40,6 +40,11 @@ public interface GuardedMethod {
         return type.getName().equals("kotlin.Unit") ? void.class : type;
     }
 
+    /** Whether the result can say that a call was skipped. */
+    default boolean canSkip() {
+        return resultType() == void.class || resultType() == Void.class || Returns.SKIPS.containsKey(resultType());
+    }
+
     /** The owner that queries and messages show, such as {@code DraftService.updateDraft}. */
     default String owner() {
         Class<?> shown = Proxy.isProxyClass(beanType()) ? beanType().getInterfaces()[0] : beanType();

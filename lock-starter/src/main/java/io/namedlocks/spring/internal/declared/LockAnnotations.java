@@ -1,5 +1,7 @@
 package io.namedlocks.spring.internal.declared;
 
+import static org.springframework.core.annotation.MergedAnnotationPredicates.firstRunOf;
+
 import io.namedlocks.spring.NamedLock;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
@@ -7,8 +9,6 @@ import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Collector;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.Advised;
@@ -32,7 +32,9 @@ record LockAnnotations(List<NamedLock> annotations, Method source, boolean onTyp
     }
 
     static @Nullable LockAnnotations find(Method method, List<MergedAnnotation<NamedLock>> onTypes) {
-        List<MergedAnnotation<NamedLock>> own = search(method).collect(nearest());
+        List<MergedAnnotation<NamedLock>> own = search(method)
+                .filter(firstRunOf(MergedAnnotation::getAggregateIndex))
+                .toList();
         if (!own.isEmpty()) {
             return of(own, own.get(0).getSource() instanceof Method source ? source : method, false);
         }
@@ -45,7 +47,8 @@ record LockAnnotations(List<NamedLock> annotations, Method source, boolean onTyp
         }
         List<MergedAnnotation<NamedLock>> inherited = onTypes.stream()
                 .filter(annotation -> asDeclaredBy(annotation, method) != null)
-                .collect(nearest());
+                .filter(firstRunOf(MergedAnnotation::getAggregateIndex))
+                .toList();
         return inherited.isEmpty()
                 ? null
                 : of(inherited, Objects.requireNonNull(asDeclaredBy(inherited.get(0), method)), true);
@@ -68,15 +71,6 @@ record LockAnnotations(List<NamedLock> annotations, Method source, boolean onTyp
 
     private static Stream<MergedAnnotation<NamedLock>> search(AnnotatedElement element) {
         return MergedAnnotations.from(element, MergedAnnotations.SearchStrategy.TYPE_HIERARCHY).stream(NamedLock.class);
-    }
-
-    private static Collector<MergedAnnotation<NamedLock>, ?, List<MergedAnnotation<NamedLock>>> nearest() {
-        return Collectors.collectingAndThen(
-                Collectors.toList(),
-                all -> all.stream()
-                        .filter(annotation ->
-                                annotation.getAggregateIndex() == all.get(0).getAggregateIndex())
-                        .toList());
     }
 
     private static LockAnnotations of(List<MergedAnnotation<NamedLock>> found, Method source, boolean onType) {

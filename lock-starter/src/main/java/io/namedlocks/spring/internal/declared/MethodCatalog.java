@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.aop.scope.ScopedObject;
 import org.springframework.aop.scope.ScopedProxyUtils;
 import org.springframework.aop.support.AopUtils;
-import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.config.SmartInstantiationAwareBeanPostProcessor;
 import org.springframework.context.ApplicationContext;
@@ -41,10 +40,8 @@ import org.springframework.util.ReflectionUtils;
  */
 @SuppressWarnings("NullAway.Init") // the context is set before anything else is called
 public final class MethodCatalog
-        implements SmartInstantiationAwareBeanPostProcessor,
-                PriorityOrdered,
-                SmartInitializingSingleton,
-                ApplicationContextAware {
+        implements SmartInstantiationAwareBeanPostProcessor, PriorityOrdered, ApplicationContextAware {
+
     private ConfigurableListableBeanFactory beans;
     private DeclarationReader reader;
     private final Map<Class<?>, Map<Method, List<GuardedMethod>>> byType = new ConcurrentHashMap<>();
@@ -170,11 +167,6 @@ public final class MethodCatalog
             initialized.put(name, bean.getClass());
         }
         return bean;
-    }
-
-    @Override
-    public void afterSingletonsInstantiated() {
-        forEach((bean, declared) -> {});
     }
 
     @Override

@@ -9,8 +9,13 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.expression.EvaluationException;
 
-/** A parsed template, which turns a call into lock names. Values are joined as text and never evaluated. */
-public final class NameTemplate {
+/**
+ * A parsed template, which turns a call into lock names. Values are joined as text and never evaluated.
+ *
+ * @param text the template, with its properties resolved
+ * @param permits how many holders a name accepts: 1 if it is exclusive, and {@link Integer#MAX_VALUE} if it is plainly shared
+ */
+public record NameTemplate(String text, int permits, List<Part> parts) {
     /** Literal text, an argument or an expression. */
     @FunctionalInterface
     public interface Value {
@@ -21,21 +26,6 @@ public final class NameTemplate {
     /** {@code variables} has the index of each argument that an expression reads. */
     public record Part(String source, Map<String, Integer> variables, Value value) {}
 
-    private final String text;
-    private final int permits;
-    private final Part[] parts;
-
-    NameTemplate(String text, int permits, List<Part> parts) {
-        this.text = text;
-        this.permits = permits;
-        this.parts = parts.toArray(Part[]::new);
-    }
-
-    /** The template, with its properties resolved. */
-    public String text() {
-        return text;
-    }
-
     /** The template with a {@code *} for each part that a call fills in. */
     public String shape() {
         StringBuilder shape = new StringBuilder();
@@ -43,15 +33,6 @@ public final class NameTemplate {
             shape.append(part.source().startsWith("#{") ? "*" : part.source());
         }
         return shape.toString();
-    }
-
-    public List<Part> parts() {
-        return List.of(parts);
-    }
-
-    /** How many holders a name accepts: 1 if it is exclusive, and {@link Integer#MAX_VALUE} if it is plainly shared. */
-    public int permits() {
-        return permits;
     }
 
     public LockMode mode() {
@@ -67,7 +48,8 @@ public final class NameTemplate {
         String before = "";
         String after = "";
         List<String> elements = null;
-        for (Part part : parts) {
+        for (int i = 0; i < parts.size(); i++) {
+            Part part = parts.get(i);
             Object value = valueOf(part, target, arguments);
             Collection<?> several = value instanceof String || value instanceof Number ? null : elementsOf(value);
             if (several == null && elements == null) {

@@ -4,7 +4,11 @@ import io.namedlocks.Attempt;
 import io.namedlocks.store.StoreSetupException;
 import java.lang.reflect.Method;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
@@ -58,6 +62,19 @@ public enum Returns {
             Attempt.class.getName(),
             "org.springframework.http.HttpEntity",
             "org.springframework.http.ResponseEntity");
+
+    /** The results that say that a call was skipped, by their types. */
+    public static final Map<Class<?>, Object> SKIPS = Map.of(
+            Optional.class,
+            Optional.empty(),
+            OptionalInt.class,
+            OptionalInt.empty(),
+            OptionalLong.class,
+            OptionalLong.empty(),
+            OptionalDouble.class,
+            OptionalDouble.empty(),
+            Attempt.class,
+            Attempt.skip());
 
     private static final ClassValue<Boolean> IS_LAZY = new ClassValue<>() {
         @Override

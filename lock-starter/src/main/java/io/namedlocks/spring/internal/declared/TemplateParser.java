@@ -21,6 +21,7 @@ import org.springframework.core.ParameterNameDiscoverer;
 import org.springframework.expression.Expression;
 import org.springframework.expression.ExpressionException;
 import org.springframework.expression.ParserContext;
+import org.springframework.expression.TypedValue;
 import org.springframework.expression.common.CompositeStringExpression;
 import org.springframework.expression.spel.SpelCompilerMode;
 import org.springframework.expression.spel.SpelNode;
@@ -141,7 +142,8 @@ final class TemplateParser {
             value = (target, arguments) -> arguments[index];
         } else {
             Expression evaluated = isGetterChain(node) ? compiling.parseRaw(source) : expression;
-            value = (target, arguments) -> evaluated.getValue(new CallContext(shared, variables, target, arguments));
+            value = (target, arguments) ->
+                    evaluated.getValue(new CallContext(shared, variables, new TypedValue(target), arguments));
         }
         parts.add(new NameTemplate.Part("#{" + source + "}", variables, value));
     }

@@ -9,9 +9,13 @@ import io.namedlocks.spring.internal.declared.NameTemplate;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAccumulator;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.util.PatternMatchUtils;
 
 /**
@@ -30,8 +34,30 @@ record CheckedLock(
     private static final Pattern NAMESPACED = Pattern.compile("[^*:]+:.+", Pattern.DOTALL);
     private static final String FIX = " Make it @Transactional, or have its writes check HeldLock.token().";
 
-    /** Also starts to record the method's usage. */
-    static CheckedLock of(DeclaredLock lock, boolean transactional, Usages usages) {
+    /** What the method has done with its lock on this node. Unlike a timer's maximum, it never forgets. */
+    static final class Usage {
+        private final LongAdder holds = new LongAdder();
+        private final Map<LockLostException.Reason, Long> losses = new ConcurrentSkipListMap<>();
+
+        /** The longest hold, counting slow ones that still go on. */
+        final LongAccumulator longest = new LongAccumulator(Math::max, 0);
+
+        /** Whether any hold has read its token. A body may return before it writes, so not every one must. */
+        private volatile boolean tokenRead;
+
+        void ended(long nanos, boolean withToken, LockLostException.@Nullable Reason loss) {
+            longest.accumulate(nanos);
+            if (withToken && !tokenRead) {
+                tokenRead = true;
+            }
+            if (loss != null) {
+                losses.merge(loss, 1L, Long::sum);
+            }
+            holds.increment();
+        }
+    }
+
+    static CheckedLock of(DeclaredLock lock, boolean transactional, Usage usage) {
         return new CheckedLock(
                 lock.beanType(),
                 lock.owner(),
@@ -39,7 +65,7 @@ record CheckedLock(
                 lock.templates().stream().map(NameTemplate::shape).toList(),
                 lock.maxHold() != null,
                 transactional,
-                usages.of(lock.label(), lock.owner()));
+                usage);
     }
 
     /** The methods of other classes that may take one of this method's names. */
@@ -83,8 +109,8 @@ record CheckedLock(
 
     /** The second check: holds are short. */
     Finding holds(Duration slowHold) {
-        long holds = usage.holds();
-        long longest = usage.longestNanos();
+        long holds = usage.holds.sum();
+        long longest = usage.longest.get();
         long limit = TimeUnit.NANOSECONDS.convert(slowHold);
         String against = LockNames.duration(longest) + ", and slow-hold is " + LockNames.duration(limit) + ".";
         if (longest > limit) {
@@ -97,13 +123,13 @@ record CheckedLock(
 
     /** The third check: the work survives a loss. */
     Finding retries(boolean sharedStore) {
-        Map<LockLostException.Reason, Long> losses = usage.losses();
+        Map<LockLostException.Reason, Long> losses = usage.losses;
         String risk = "It can be lost " + (sharedStore ? "with the node's lease, " : "")
                 + (hasMaxHold ? "at its maxHold, " : "") + "to a steal or an eviction, or at shutdown. "
                 + (losses.isEmpty() ? "It has not been lost. " : "It has been lost: " + losses + ". ");
         if (transactional) {
             return new Finding(Verdict.PASS, risk + "The method runs in a transaction, which a known loss rolls back.");
-        } else if (usage.tokenRead()) {
+        } else if (usage.tokenRead) {
             return new Finding(Verdict.PASS, risk + "The method reads its fencing token.");
         }
         String exposed = risk + "The method is not @Transactional and has not read its token.";
@@ -112,7 +138,7 @@ record CheckedLock(
         } else if (!sharedStore && !hasMaxHold) {
             return new Finding(Verdict.PASS, exposed + " No loss can come by itself.");
         }
-        return usage.holds() > 0
+        return usage.holds.sum() > 0
                 ? new Finding(Verdict.WARN, exposed + FIX)
                 : new Finding(Verdict.UNKNOWN, risk + "Whether the method reads its token shows once it has run.");
     }

@@ -1,56 +1,86 @@
 package io.namedlocks.spring.internal.observe;
 
+import io.namedlocks.LockListener;
+import io.namedlocks.LockLostException;
+import io.namedlocks.LockUse;
+import io.namedlocks.spi.LockAdmin;
 import io.namedlocks.spring.checks.Finding;
 import io.namedlocks.spring.checks.LockFindings;
 import io.namedlocks.spring.checks.PreLaunchChecks;
 import io.namedlocks.spring.checks.PreLaunchReport;
 import io.namedlocks.spring.checks.Verdict;
 import io.namedlocks.spring.internal.declared.DeclaredLock;
+import io.namedlocks.spring.internal.declared.Engines;
 import io.namedlocks.spring.internal.declared.MethodCatalog;
+import io.namedlocks.spring.internal.observe.CheckedLock.Usage;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
-import org.springframework.beans.factory.ListableBeanFactory;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 
-/** Runs the four checks on the locks that the application declares. */
-public final class DeclaredLockChecks implements PreLaunchChecks {
-    private record Declared(List<CheckedLock> locks, boolean sharedStore) {}
+/** Runs the four checks on the locks that the application declares, and follows their use. */
+public final class DeclaredLockChecks implements PreLaunchChecks, SmartInitializingSingleton {
+    /** A method's requests name it by their label and owner. */
+    private final Map<String, Map<String, Usage>> usages = new ConcurrentHashMap<>();
 
-    private final ListableBeanFactory beans;
+    private final MethodCatalog catalog;
     private final Duration slowHold;
-    private volatile Declared declared = new Declared(List.of(), false);
+    private volatile List<CheckedLock> locks = List.of();
+    private volatile boolean sharedStore;
 
-    public DeclaredLockChecks(ListableBeanFactory beans, Duration slowHold) {
-        this.beans = beans;
+    public DeclaredLockChecks(MethodCatalog catalog, Duration slowHold) {
+        this.catalog = catalog;
         this.slowHold = slowHold;
     }
 
-    /** Reads the locks, which are known once the singletons are made, and returns whether there are any. */
-    public boolean check(MethodCatalog catalog, Usages usages, boolean sharedStore) {
-        List<CheckedLock> locks = catalog.all(DeclaredLock.class).stream()
-                .map(lock -> CheckedLock.of(lock, catalog.isTransactional(lock), usages))
+    @Override
+    public void afterSingletonsInstantiated() {
+        Optional<LockAdmin> admin = Engines.adminOf(catalog.beans());
+        sharedStore = admin.flatMap(LockAdmin::storeStatus).isPresent();
+        locks = catalog.all(DeclaredLock.class).stream()
+                .map(this::follow)
                 .distinct()
                 .toList();
-        declared = new Declared(locks, sharedStore);
-        return !locks.isEmpty();
+        if (admin.isPresent() && !locks.isEmpty()) {
+            admin.get().addLockListener(new LockListener() {
+                @Override
+                public void holdEnded(LockUse use, long nanos, LockLostException.@Nullable Reason loss) {
+                    usageOf(use).ifPresent(usage -> usage.ended(nanos, use.tokenRead(), loss));
+                }
+            });
+        }
+    }
+
+    private CheckedLock follow(DeclaredLock lock) {
+        Usage usage = usages.computeIfAbsent(lock.label(), label -> new ConcurrentHashMap<>())
+                .computeIfAbsent(lock.owner(), owner -> new Usage());
+        return CheckedLock.of(lock, catalog.isTransactional(lock), usage);
+    }
+
+    Optional<Usage> usageOf(LockUse use) {
+        return Optional.ofNullable(use.label()).map(usages::get).map(byOwner -> byOwner.get(use.owner()));
     }
 
     @Override
     public PreLaunchReport report() {
-        Declared all = declared;
-        MeterCheck meters = new MeterCheck(beans);
+
+        MeterCheck meters = new MeterCheck(catalog.beans());
         List<LockFindings> findings = new ArrayList<>();
-        for (CheckedLock lock : all.locks()) {
-            List<String> sharers = lock.sharers(all.locks());
+        for (CheckedLock lock : locks) {
+            List<String> sharers = lock.sharers(locks);
             findings.add(new LockFindings(
                     lock.owner(),
                     lock.label(),
                     sharers,
                     lock.names(sharers),
                     lock.holds(slowHold),
-                    lock.retries(all.sharedStore()),
+                    lock.retries(sharedStore),
                     meters.judge(lock.label())));
         }
         Verdict worst = findings.stream()

@@ -7,12 +7,11 @@ import io.namedlocks.documents.DocumentLockListener;
 import io.namedlocks.documents.DocumentLockListener.Operation;
 import io.namedlocks.documents.DocumentLockListener.Outcome;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 
 /** Counts outcomes, breaks, promotions and conflicts. Every counter exists from the start; no tag holds an id or a name. */
-public final class DocumentMeters implements DocumentLockListener {
+final class DocumentMeters implements DocumentLockListener {
     private record Ending(Operation operation, Outcome outcome) {}
 
     private final Map<Ending, Counter> calls = new HashMap<>();
@@ -20,14 +19,14 @@ public final class DocumentMeters implements DocumentLockListener {
     private final Counter promotions;
     private final Counter conflicts;
 
-    public DocumentMeters(MeterRegistry meters) {
+    DocumentMeters(MeterRegistry meters) {
         for (Operation operation : Operation.values()) {
             for (Outcome outcome : operation.outcomes()) {
                 calls.put(
                         new Ending(operation, outcome),
                         counter("calls", "Calls to lock, write or unlock a document")
-                                .tag("operation", operation.name().toLowerCase(Locale.ROOT))
-                                .tag("outcome", outcome.name().toLowerCase(Locale.ROOT))
+                                .tag("operation", NameTags.valueOf(operation))
+                                .tag("outcome", NameTags.valueOf(outcome))
                                 .register(meters));
             }
         }

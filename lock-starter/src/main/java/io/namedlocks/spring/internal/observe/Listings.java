@@ -7,6 +7,7 @@ import io.namedlocks.documents.DocumentLocks;
 import io.namedlocks.spi.LockAdmin;
 import io.namedlocks.spi.LockNames;
 import io.namedlocks.spi.RoundInfo;
+import io.namedlocks.spring.internal.observe.NamedLocksEndpoint.Page;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;

@@ -9,30 +9,30 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.PatternMatchUtils;
 
 /** Gives each use of a lock its {@code name} tag, from a set of values that can't grow without bound. */
-public final class NameTags {
+final class NameTags {
     /** The tag of whatever comes after the cap is reached. */
-    public static final String OTHER = "other";
+    static final String OTHER = "other";
 
     private final List<String> patterns;
     private final Set<String> admitted = ConcurrentHashMap.newKeySet();
     private volatile int room;
 
-    public NameTags(List<String> patterns, int cap) {
+    NameTags(List<String> patterns, int cap) {
         this.patterns = List.copyOf(patterns);
         this.room = cap;
     }
 
     /** Admits a tag that the application's code fixes, such as a template. It does not count towards the cap. */
-    public void declare(String tag) {
+    void declare(String tag) {
         admitted.add(tag);
     }
 
-    public String of(LockUse use) {
+    String of(LockUse use) {
         return of(use.label(), use.name());
     }
 
     /** The label, else the first pattern that matches, else the name up to its first colon. */
-    public String of(@Nullable String label, String name) {
+    String of(@Nullable String label, String name) {
         if (label != null) {
             return capped(label);
         }
@@ -60,7 +60,7 @@ public final class NameTags {
     }
 
     /** A mode or an outcome as the value of a tag. */
-    public static String valueOf(Enum<?> constant) {
+    static String valueOf(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT);
     }
 }

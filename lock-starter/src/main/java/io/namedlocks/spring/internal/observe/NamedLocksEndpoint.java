@@ -11,6 +11,7 @@ import io.namedlocks.spring.checks.PreLaunchChecks;
 import io.namedlocks.spring.checks.PreLaunchReport;
 import io.namedlocks.spring.internal.declared.Engines;
 import java.security.Principal;
+import java.util.List;
 import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -121,4 +122,15 @@ public class NamedLocksEndpoint {
             throw new InvalidEndpointRequestException(why, why, bad);
         }
     }
+
+    /**
+     * Part of a listing.
+     *
+     * @param next what to pass as {@code after} for the next page; null on the last
+     * @param error why the listing could not be read; there are then no items, so that it can't be taken for an empty one
+     */
+    public record Page<T>(
+            @Nullable List<T> items,
+            @Nullable String next,
+            @Nullable String error) implements OperationResponseBody {}
 }

@@ -20,26 +20,26 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Records this node's calls of rounds. A declared round's meters exist from start-up, so that a rate sees the first failure. */
-public final class RoundMeters implements RoundListener {
+final class RoundMeters implements RoundListener {
 
-    private final Map<String, Meters> byTag = new ConcurrentHashMap<>();
+    private final Map<String, TagMeters> byTag = new ConcurrentHashMap<>();
     private final MeterRegistry registry;
     private final NameTags tags;
 
-    public RoundMeters(MeterRegistry registry, NameTags tags) {
+    RoundMeters(MeterRegistry registry, NameTags tags) {
         this.registry = registry;
         this.tags = tags;
     }
 
     /** Registers a label's meters, at zero. */
-    public void declare(String label, Supplier<Duration> period) {
-        tags.declare(label);
+    void declare(String label, Supplier<Duration> period) {
+
         metersOf(label).expect(period);
         metersOf(label).declared = true;
     }
 
     /** Notes a success that this node has not seen itself. */
-    public void succeeded(String tag, @Nullable Instant time) {
+    void succeeded(String tag, @Nullable Instant time) {
         if (time != null) {
             metersOf(tag).lastSuccess.accumulateAndGet(time.toEpochMilli(), Math::max);
         }
@@ -48,7 +48,7 @@ public final class RoundMeters implements RoundListener {
     @Override
     public void callEnded(Call call) {
         String tag = tags.of(call.label(), call.name());
-        Meters meters = metersOf(tag);
+        TagMeters meters = metersOf(tag);
         if (!meters.declared) {
             meters.expect(call::period);
         }
@@ -60,11 +60,11 @@ public final class RoundMeters implements RoundListener {
         }
     }
 
-    private Meters metersOf(String tag) {
-        return byTag.computeIfAbsent(tag, Meters::new);
+    private TagMeters metersOf(String tag) {
+        return byTag.computeIfAbsent(tag, TagMeters::new);
     }
 
-    private final class Meters {
+    private final class TagMeters {
 
         final AtomicLong lastSuccess = new AtomicLong();
         final Counter skipped;
@@ -72,9 +72,9 @@ public final class RoundMeters implements RoundListener {
         private final AtomicReference<Supplier<Duration>> period = new AtomicReference<>();
         private final Tags name;
 
-        Meters(String tag) {
+        TagMeters(String tag) {
             name = Tags.of("name", tag);
-            skipped = MeterTargets.skipped(registry, name);
+            skipped = Meters.skipped(registry, name);
             List.of(Outcome.SUCCESS, Outcome.FAILURE, Outcome.ERROR).forEach(this::timer);
             gauge(
                     "last.success",

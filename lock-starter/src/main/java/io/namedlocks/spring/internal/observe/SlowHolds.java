@@ -21,7 +21,7 @@ import org.apache.commons.logging.LogFactory;
  * Logs each slow hold once, while it lasts. It looks through this node's holds at the moment when the oldest could turn
  * slow, so taking a lock pays nothing for it.
  */
-public final class SlowHolds implements Runnable {
+final class SlowHolds implements Runnable {
     private static final Log LOG = LogFactory.getLog("io.namedlocks.SlowHolds");
     private static final long MIN_PAUSE = MILLISECONDS.toNanos(50);
     private static final long MAX_PAUSE = MILLISECONDS.toNanos(5_000);
@@ -33,14 +33,14 @@ public final class SlowHolds implements Runnable {
 
     private final LockAdmin admin;
     private final long limit;
-    private final Usages usages;
+    private final DeclaredLockChecks checks;
     private final ScheduledExecutorService timer;
     private Set<ActiveRequest> reported = Set.of();
 
-    public SlowHolds(LockAdmin admin, Duration limit, Usages usages, ScheduledExecutorService timer) {
+    SlowHolds(LockAdmin admin, Duration limit, DeclaredLockChecks checks, ScheduledExecutorService timer) {
         this.admin = admin;
         this.limit = NANOSECONDS.convert(limit);
-        this.usages = usages;
+        this.checks = checks;
         this.timer = timer;
     }
 
@@ -69,7 +69,7 @@ public final class SlowHolds implements Runnable {
                 continue;
             }
             slow.add(hold);
-            usages.stillHeld(hold, age);
+            checks.usageOf(hold).ifPresent(usage -> usage.longest.accumulate(age));
             if (!reported.contains(hold) && ++fresh <= LOGGED_AT_ONCE) {
                 LOG.warn(describe(hold, age));
             }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * <p>On a shared store every request waits for the store, and only the answer tells whether another node is ahead. Such a
  * wait is undecided, and is looked at again every few milliseconds, so its observation may start that much late.
  */
-public final class WaitObservations implements LockListener {
+final class WaitObservations implements LockListener {
     /** Not {@code named.lock.wait}: Boot makes a timer of each observation, and that one has other tags and counts. */
     static final String NAME = "named.lock.contention";
 
@@ -34,8 +34,7 @@ public final class WaitObservations implements LockListener {
     private final boolean sharedStore;
     private final ScheduledExecutorService timer;
 
-    public WaitObservations(
-            ObservationRegistry registry, NameTags tags, boolean sharedStore, ScheduledExecutorService timer) {
+    WaitObservations(ObservationRegistry registry, NameTags tags, boolean sharedStore, ScheduledExecutorService timer) {
         this.registry = registry;
         this.tags = tags;
         this.sharedStore = sharedStore;

@@ -45,8 +45,7 @@ final class BeanCode {
 
     /** As {@link #bodies()}, for any class, and without default methods. */
     List<Body> bodiesOf(String className) {
-        return hierarchy(className).stream()
-                .flatMap(BeanCode::methodsOf)
+        return methodsOf(className)
                 .filter(body -> body.isConstructor()
                         || body.isAny(Opcodes.ACC_PRIVATE)
                         || body.equals(lookUp(className, body.signature())))
@@ -95,25 +94,17 @@ final class BeanCode {
     }
 
     private @Nullable Body lookUp(String className, String signature) {
-        return hierarchy(className).stream()
-                .flatMap(BeanCode::methodsOf)
+        return methodsOf(className)
                 .filter(body -> body.signature().equals(signature))
                 .findFirst()
                 .orElse(null);
     }
 
-    private static Stream<Body> methodsOf(ClassNode file) {
-        return file.methods.stream().map(method -> new Body(file, method));
-    }
-
-    private List<ClassNode> hierarchy(String className) {
-        List<ClassNode> classes = new ArrayList<>();
-        for (Optional<ClassNode> next = file(className);
-                next.isPresent();
-                next = next.map(file -> file.superName).flatMap(this::file)) {
-            classes.add(next.get());
-        }
-        return classes;
+    /** A class's methods, and then those of its superclasses. */
+    private Stream<Body> methodsOf(String className) {
+        return file(className).stream()
+                .flatMap(file -> Stream.concat(
+                        file.methods.stream().map(method -> new Body(file, method)), methodsOf(file.superName)));
     }
 
     /** Empty for the JDK's classes, and for one without a file: a generated class, or any in a native image. */

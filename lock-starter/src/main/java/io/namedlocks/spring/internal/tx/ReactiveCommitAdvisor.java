@@ -8,6 +8,8 @@ import org.reactivestreams.Publisher;
 import org.springframework.aop.support.StaticMethodMatcherPointcutAdvisor;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.core.KotlinDetector;
+import org.springframework.transaction.reactive.TransactionCallback;
+import org.springframework.transaction.reactive.TransactionalOperator;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -50,5 +52,21 @@ public final class ReactiveCommitAdvisor extends StaticMethodMatcherPointcutAdvi
                         || isFlow(method)
                         || KotlinDetector.isSuspendingFunction(method))
                 && TransactionalMethods.includes(beans, method, type);
+    }
+
+    /** Does the same for an operator bean. Spring's own implementation is not public, and so can't be injected by its class. */
+    static Object wrapIfOperator(Object bean) {
+        return bean instanceof TransactionalOperator operator
+                        && bean.getClass().getPackageName().equals(TransactionalOperator.class.getPackageName())
+                ? new Tracking(operator)
+                : bean;
+    }
+
+    private record Tracking(TransactionalOperator operator) implements TransactionalOperator {
+        @Override
+        public <T> Flux<T> execute(TransactionCallback<T> action) {
+            return operator.execute(transaction ->
+                    ReactiveTransaction.track().thenMany(Flux.defer(() -> action.doInTransaction(transaction))));
+        }
     }
 }

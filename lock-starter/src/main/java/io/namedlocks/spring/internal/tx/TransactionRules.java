@@ -34,7 +34,7 @@ public final class TransactionRules implements BeanPostProcessor, PriorityOrdere
         } else if (OptionalLibraries.HIBERNATE) {
             NewerVersions.watch(bean);
         }
-        return bean;
+        return OptionalLibraries.REACTOR ? ReactiveCommitAdvisor.wrapIfOperator(bean) : bean;
     }
 
     /** Makes the engine follow Spring's transactions. Doing it twice is harmless. */
