@@ -89,7 +89,7 @@ final class HikariSettings extends AbstractDataSource {
     public Connection getConnection(@Nullable String username, @Nullable String password) throws SQLException {
         DataSource driver = drivers.get();
         Connection connection = username == null ? driver.getConnection() : driver.getConnection(username, password);
-        try (Statement statement = connection.createStatement()) {
+        try {
             if (pool.getCatalog() != null) {
                 connection.setCatalog(pool.getCatalog());
             }
@@ -97,7 +97,9 @@ final class HikariSettings extends AbstractDataSource {
                 connection.setSchema(pool.getSchema());
             }
             if (pool.getConnectionInitSql() != null) {
-                statement.execute(pool.getConnectionInitSql());
+                try (Statement statement = connection.createStatement()) {
+                    statement.execute(pool.getConnectionInitSql());
+                }
             }
             return connection;
         } catch (SQLException e) {

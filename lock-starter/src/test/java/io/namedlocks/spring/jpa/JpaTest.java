@@ -7,6 +7,7 @@ import io.namedlocks.HeldLock;
 import io.namedlocks.LockLostException;
 import io.namedlocks.StaleSnapshotException;
 import io.namedlocks.spring.NamedLock;
+import io.namedlocks.spring.internal.tx.TransactionRules;
 import io.namedlocks.spring.support.Apps;
 import io.namedlocks.spring.support.Databases;
 import io.namedlocks.spring.support.LockedApp;
@@ -41,8 +42,10 @@ import org.springframework.data.jpa.repository.config.EnableJpaRepositories;
 import org.springframework.jdbc.datasource.embedded.EmbeddedDatabase;
 import org.springframework.mock.web.MockHttpServletRequest;
 import org.springframework.orm.jpa.EntityManagerFactoryUtils;
+import org.springframework.orm.jpa.EntityManagerHolder;
 import org.springframework.orm.jpa.JpaTransactionManager;
 import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
+import org.springframework.orm.jpa.hibernate.HibernateTransactionManager;
 import org.springframework.orm.jpa.hibernate.SharedSessionCreator;
 import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
 import org.springframework.orm.jpa.support.OpenEntityManagerInViewInterceptor;
@@ -52,6 +55,7 @@ import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.TransactionStatus;
 import org.springframework.transaction.annotation.EnableTransactionManagement;
 import org.springframework.transaction.annotation.Transactional;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
 import org.springframework.web.context.request.ServletWebRequest;
 import org.springframework.web.context.request.WebRequest;
@@ -452,6 +456,21 @@ class JpaTest extends LockedApp {
     void aLossDuringTheFlushRollsBack() {
         Draft.onUpdate = () -> Apps.steal(locks, "draft:1");
         assertThatThrownBy(() -> editor.edit(1, draft -> draft.edits++)).isInstanceOf(LockLostException.class);
+        assertThat(load().edits).isZero();
+    }
+
+    @Test
+    void aLossDuringTheFlushRollsBackUnderHibernatesOwnManager() {
+        var manager = new HibernateTransactionManager(factory.unwrap(SessionFactory.class));
+        new TransactionRules().postProcessAfterInitialization(manager, "manager");
+        Draft.onUpdate = () -> Apps.steal(locks, "draft:1");
+        assertThatThrownBy(() -> locks.request("draft:1")
+                        .run(lock -> new TransactionTemplate(manager).executeWithoutResult(status -> {
+                            var holder = (EntityManagerHolder)
+                                    TransactionSynchronizationManager.getResource(manager.getResourceFactory());
+                            holder.getEntityManager().find(Draft.class, 1L).edits++;
+                        })))
+                .isInstanceOf(LockLostException.class);
         assertThat(load().edits).isZero();
     }
 

@@ -1,7 +1,6 @@
 package io.namedlocks.spring.internal.tx;
 
 import io.namedlocks.HeldLock;
-import jakarta.persistence.EntityManagerFactory;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -23,6 +22,7 @@ import org.springframework.orm.jpa.JpaTransactionManager;
 import org.springframework.orm.jpa.hibernate.HibernateTransactionManager;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionStatus;
+import org.springframework.transaction.support.ResourceTransactionManager;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** The Hibernate sessions that Spring has bound to this thread, for a transaction or for a whole web request. */
@@ -107,9 +107,9 @@ final class HibernateSessions {
 
     /** Writes now what the commit would write. */
     static void flush(PlatformTransactionManager manager, TransactionStatus transaction) {
-        EntityManagerFactory factory =
-                manager instanceof JpaTransactionManager jpa ? jpa.getEntityManagerFactory() : null;
-        Session session = factory == null ? null : sessionOf(TransactionSynchronizationManager.getResource(factory));
+        Session session = manager instanceof ResourceTransactionManager own
+                ? sessionOf(TransactionSynchronizationManager.getResource(own.getResourceFactory()))
+                : null;
         if (session != null && session.getHibernateFlushMode() != FlushMode.MANUAL && !transaction.isRollbackOnly()) {
             transaction.flush();
         }
