@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
@@ -113,7 +114,7 @@ public final class LockCluster implements AutoCloseable {
      */
     public HeldLock holdElsewhere(String name, LockMode mode) {
         settle();
-        HeldLock lock = Futures.await(elsewhere.request(name).mode(mode).acquireIfAvailableAsync())
+        HeldLock lock = await(elsewhere.request(name).mode(mode).acquireIfAvailableAsync())
                 .orElseThrow(() -> new LockUnavailableException("Another node can't take lock " + LockNames.quote(name)
                         + ", which is in use: " + elsewhere.query(name)));
         heldElsewhere.add(lock);
@@ -218,9 +219,9 @@ public final class LockCluster implements AutoCloseable {
         Records records = elsewhere.records();
         for (String kind : List.of("d:", "r:")) {
             for (StoreRecord record :
-                    Futures.await(records.scan(kind, "", Integer.MAX_VALUE)).records()) {
+                    await(records.scan(kind, "", Integer.MAX_VALUE)).records()) {
                 List<String> all = record.entries().stream().map(Entry::id).toList();
-                Futures.await(records.edit(new Edit(record.key(), Edit.ANY_VERSION, all, List.of(), List.of())));
+                await(records.edit(new Edit(record.key(), Edit.ANY_VERSION, all, List.of(), List.of())));
             }
         }
     }
@@ -268,5 +269,9 @@ public final class LockCluster implements AutoCloseable {
                     "The cluster has no node " + LockNames.quote(name) + ", only " + nodes.keySet());
         }
         return node;
+    }
+
+    private static <T> T await(CompletableFuture<T> answer) {
+        return Futures.await(answer, PATIENCE.toNanos());
     }
 }

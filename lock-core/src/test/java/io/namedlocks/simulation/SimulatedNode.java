@@ -3,6 +3,7 @@ package io.namedlocks.simulation;
 import io.namedlocks.internal.DefaultRegistry;
 import io.namedlocks.internal.RegistryBuilder;
 import java.time.Duration;
+import java.util.function.BooleanSupplier;
 
 /** The real registry, with a clock and a link that a test controls. */
 final class SimulatedNode {
@@ -11,6 +12,9 @@ final class SimulatedNode {
     final NodeClock clock;
     final SimulatedLink link;
     final DefaultRegistry locks;
+
+    /** Says whether the executor throws an error in place of taking a task. */
+    BooleanSupplier failsExecutor = () -> false;
 
     SimulatedNode(World world, String name, double clockRate, Network network) {
         this(world, name, clockRate, network, new RegistryBuilder());
@@ -28,7 +32,12 @@ final class SimulatedNode {
                 .lease(Duration.ofMillis(World.LEASE))
                 .shutdownGrace(Duration.ZERO)
                 .scheduler(clock)
-                .executor(task -> world.after(0, () -> clock.run(task)))
+                .executor(task -> {
+                    if (failsExecutor.getAsBoolean()) {
+                        throw new NodeClock.InjectedError();
+                    }
+                    world.after(0, () -> clock.run(task));
+                })
                 .build();
     }
 

@@ -74,7 +74,8 @@ record Inspection(Node node, Records records) {
         }
         Entry mark = Payloads.mark("m" + holder.id(), holder.node(), holder.id());
         List<Entry> queue = Futures.await(
-                        records.edit(new Edit(key, Edit.ANY_VERSION, List.of(), List.of(mark), List.of(holder.node()))))
+                        records.edit(new Edit(key, Edit.ANY_VERSION, List.of(), List.of(mark), List.of(holder.node()))),
+                        records.lastLimit())
                 .record()
                 .entries();
         boolean evicted = has(queue, holder);

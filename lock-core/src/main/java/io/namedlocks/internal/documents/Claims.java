@@ -11,6 +11,7 @@ import io.namedlocks.documents.VersionCheck;
 import io.namedlocks.internal.documents.CheckoutAttempt.Answer;
 import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.internal.time.Scheduler;
+import io.namedlocks.internal.time.Upkeep;
 import io.namedlocks.spi.LockNames;
 import java.lang.System.Logger.Level;
 import java.util.Map;
@@ -34,11 +35,17 @@ final class Claims {
     private final Engine engine;
     private final DocumentRecords records;
     private final DocumentListeners listeners;
+    private final Upkeep promotions;
 
     Claims(Engine engine, DocumentRecords records, DocumentListeners listeners) {
         this.engine = engine;
         this.records = records;
         this.listeners = listeners;
+        this.promotions = new Upkeep(
+                engine.scheduler(),
+                DocumentRecords.RETRY,
+                () -> engine.execute(this::promoteAll),
+                () -> !claims.isEmpty() && !engine.isClosed());
     }
 
     Optional<DocumentLock> find(String id) {
@@ -65,7 +72,7 @@ final class Claims {
             request.verify();
             Claim claim = Claim.of(request, known, engine.scheduler());
             if (claims.putIfAbsent(request.id(), claim) == null) {
-                promoteSoon();
+                promotions.start();
                 return new Answer(Outcome.PROVISIONAL, claim.lock());
             }
         }
@@ -136,18 +143,13 @@ final class Claims {
         return Optional.empty();
     }
 
-    private void promoteSoon() {
-        if (!claims.isEmpty() && !engine.isClosed() && promoting.compareAndSet(false, true)) {
-            var unused = engine.scheduler().schedule(() -> engine.execute(this::promoteAndGoOn), DocumentRecords.RETRY);
-        }
-    }
-
-    private void promoteAndGoOn() {
-        try {
-            settleAll();
-        } finally {
-            promoting.set(false);
-            promoteSoon();
+    private void promoteAll() {
+        if (promoting.compareAndSet(false, true)) {
+            try {
+                settleAll();
+            } finally {
+                promoting.set(false);
+            }
         }
     }
 

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Waiting for stages. Null stands for one that is already over, so that the in-process path allocates none. */
 public final class Futures {
     /** A full heap can break a chain of stages, so no wait for one is without a limit. */
-    private static final long LAST_LIMIT_OF_RELEASE = 10_000_000_000L;
+    public static final long LAST_LIMIT_OF_RELEASE = 10_000_000_000L;
 
     private Futures() {}
 
@@ -69,12 +69,7 @@ public final class Futures {
         }
     }
 
-    /** Waits for a store's answer, which must have a time limit of its own. */
-    public static <T> T await(CompletableFuture<T> answer) {
-        return await(answer, Long.MAX_VALUE);
-    }
-
-    /** As {@link #await(CompletableFuture)}, with a last limit for when an error has cut that one's timer short. */
+    /** Waits for a store's answer, which has a time limit of its own. This one is for when an error has cut that short. */
     public static <T> T await(CompletableFuture<T> answer, long nanos) {
         try {
             return answer.get(nanos, TimeUnit.NANOSECONDS);

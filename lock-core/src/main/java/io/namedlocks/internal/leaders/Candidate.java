@@ -11,14 +11,16 @@ import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One candidate's cycle: stand, lead, retire, stand again.
  *
- * <p>Listeners are called only by steps, which run one after another on the registry's executor. The monitor guards
+ * <p>Listeners are called only by steps, which run one at a time on the registry's executor. A step does whatever the state
+ * calls for, so one that an {@link Error} has cut short or prevented is simply made later. The monitor guards
  * {@link #withdrawn} against a request or a term that begins at that moment, and is never held while a listener runs.
  * A term is over for {@link #isLeader()} before its lock is released, so two candidates never both say yes.
  */
@@ -31,18 +33,20 @@ final class Candidate implements Leadership {
     private final String name;
     private final LockRequest request;
     private final LeadershipListener listener;
-    private CompletableFuture<?> lastStep = CompletableFuture.completedFuture(null);
-    private @Nullable Future<?> standing;
+    private final AtomicReference<@Nullable Thread> stepping = new AtomicReference<>();
+    private @Nullable CompletableFuture<HeldLock> standing;
+    private long standAt;
     private boolean withdrawn;
     private boolean troubled;
     private volatile @Nullable Term term;
-    private volatile @Nullable Thread stepping;
+    private volatile boolean stepDue;
 
     private static final class Term {
         final HeldLock lock;
         final CompletableFuture<Void> released = new CompletableFuture<>();
         final List<LeadershipListener> told = new ArrayList<>();
         volatile boolean over;
+        volatile boolean retired;
         boolean failed;
 
         Term(HeldLock lock) {
@@ -60,98 +64,134 @@ final class Candidate implements Leadership {
         this.name = name;
         this.request = request.owner("candidate");
         this.listener = listener;
+        this.standAt = engine.scheduler().nanoTime();
     }
 
     synchronized void stand() {
-        if (!withdrawn) {
-            CompletableFuture<HeldLock> asked = request.acquireAsync();
-            standing = asked;
-            var unused = asked.whenComplete((lock, failure) -> {
-                if (failure == null) {
-                    begin(lock);
-                } else {
-                    couldNotStand(Futures.unwrap(failure));
-                }
+        if (mayStand()) {
+            standing = request.acquireAsync();
+            var unused = standing.whenComplete((lock, failure) -> {
+                takeOutcome();
+                stepSoon();
             });
         }
     }
 
-    private synchronized void couldNotStand(Throwable failure) {
-        if (!withdrawn && !troubled) {
-            LOG.log(
-                    Level.WARNING,
-                    "Can't stand in election " + LockNames.quote(name) + " and will keep trying",
-                    failure);
-        }
-        troubled = true;
-        standLater();
+    private boolean mayStand() {
+        Term last = term;
+        return !withdrawn
+                && standing == null
+                && (last == null || last.retired)
+                && engine.scheduler().nanoTime() - standAt >= 0;
     }
 
-    private synchronized void standLater() {
-        if (!withdrawn) {
-            standing = engine.scheduler().schedule(this::stand, PAUSE_AFTER_FAILURE);
-        }
-    }
-
-    private synchronized void begin(HeldLock lock) {
-        if (withdrawn) {
-            lock.closeAsync();
+    /** Begins a term if the request has been granted, and a pause if it has failed. */
+    private synchronized void takeOutcome() {
+        if (standing == null || !standing.isDone()) {
             return;
         }
-        Term begun = new Term(lock);
-        term = begun;
-        troubled = false;
-        announce();
-        lock.lost().thenAccept(loss -> {
-            LOG.log(Level.WARNING, "No longer the leader of " + LockNames.quote(name) + ": " + loss.reason());
-            end(begun);
-        });
+        try {
+            Term begun = new Term(standing.join());
+            begun.lock.lost().thenAccept(loss -> {
+                stepSoon();
+                LOG.log(Level.WARNING, "No longer the leader of " + LockNames.quote(name) + ": " + loss.reason());
+            });
+            term = begun;
+            troubled = false;
+        } catch (CompletionException failure) {
+            if (!troubled) {
+                LOG.log(
+                        Level.WARNING,
+                        "Can't stand in election " + LockNames.quote(name) + " and will keep trying",
+                        failure.getCause());
+            }
+            troubled = true;
+            standAt = engine.scheduler().nanoTime() + PAUSE_AFTER_FAILURE;
+        }
+        stepDue = true;
+        standing = null;
     }
 
-    /** Tells the present term to the listeners that have not heard of it. The candidate's own, which may block, is last. */
-    void announce() {
-        step(() -> {
-            Term present = term;
-            List<LeadershipListener> all = new ArrayList<>(elections.observers);
-            all.add(listener);
-            for (LeadershipListener next : all) {
-                if (present != null && isLeading(present) && !present.told.contains(next)) {
-                    present.told.add(next);
-                    if (!tell(() -> next.elected(this, present.lock.token()))) {
-                        present.failed = true;
-                        end(present);
-                    }
+    /** Ends a pause, and makes up for a step that did not run. */
+    void stepIfDue() {
+        if (stepping.get() == null && isStepDue()) {
+            stepSoon();
+        }
+    }
+
+    private synchronized boolean isStepDue() {
+        Term last = term;
+        return stepDue
+                || mayStand()
+                || (standing != null && standing.isDone())
+                || (last != null && !last.retired && !isLeading(last));
+    }
+
+    void stepSoon() {
+        stepDue = true;
+        engine.execute(() -> {
+            while (stepDue && stepping.compareAndSet(null, Thread.currentThread())) {
+                try {
+                    stepDue = false;
+                    step();
+                } catch (Error cutShort) {
+                    stepDue = true;
+                    return;
+                } finally {
+                    stepping.set(null);
                 }
             }
         });
     }
 
-    private synchronized void end(Term ending) {
-        if (ending.over) {
-            return;
-        }
-        ending.over = true;
-        Future<?> limit = engine.scheduler().schedule(ending::release, TimeUnit.NANOSECONDS.convert(elections.grace));
-        step(() -> {
-            ending.told.forEach(told -> tell(() -> told.revoked(this, ending.lock.token())));
-            limit.cancel(false);
-            ending.release();
-            if (ending.failed) {
-                standLater();
-            } else {
-                stand();
+    private void step() {
+        takeOutcome();
+        Term present = term;
+        if (present != null && !present.retired) {
+            announce(present);
+            if (!isLeading(present)) {
+                retire(present);
             }
-        });
+        }
+        stand();
     }
 
-    private synchronized void step(Runnable work) {
-        lastStep = lastStep.thenRunAsync(
-                () -> {
-                    stepping = Thread.currentThread();
-                    work.run();
-                    stepping = null;
-                },
-                engine::execute);
+    /** Tells a term to the listeners that have not heard of it. The candidate's own, which may block, is last. */
+    private void announce(Term present) {
+        List<LeadershipListener> all = new ArrayList<>(elections.observers);
+        all.add(listener);
+        for (LeadershipListener next : all) {
+            if (isLeading(present) && !present.told.contains(next)) {
+                present.told.add(next);
+                if (!tell(() -> next.elected(this, present.lock.token()))) {
+                    present.failed = true;
+                    end(present);
+                }
+            }
+        }
+    }
+
+    /** Gives the listeners until the end of the grace period to stop. */
+    private synchronized void end(Term ending) {
+        if (!ending.over) {
+            ending.over = true;
+            engine.scheduler()
+                    .unlessDone(ending.released, TimeUnit.NANOSECONDS.convert(elections.grace), ending::release);
+            stepSoon();
+        }
+    }
+
+    private void retire(Term ending) {
+        ending.over = true;
+        while (!ending.told.isEmpty()) {
+            LeadershipListener told = ending.told.remove(0);
+            tell(() -> told.revoked(this, ending.lock.token()));
+        }
+        ending.release();
+        synchronized (this) {
+            standAt = engine.scheduler().nanoTime() + (ending.failed ? PAUSE_AFTER_FAILURE : 0);
+            ending.retired = true;
+        }
     }
 
     private boolean tell(Runnable call) {
@@ -167,8 +207,10 @@ final class Candidate implements Leadership {
     /** Gives up the place in the queue, and never stands again. */
     synchronized void withdraw() {
         withdrawn = true;
-        if (standing != null) {
-            standing.cancel(false);
+        CompletableFuture<HeldLock> asked = standing;
+        standing = null;
+        if (asked != null && !asked.cancel(false)) {
+            var unused = asked.thenAccept(HeldLock::closeAsync);
         }
     }
 
@@ -179,7 +221,9 @@ final class Candidate implements Leadership {
             return () -> {};
         }
         end(present);
-        return stepping == Thread.currentThread() ? () -> {} : present.released::join;
+        long limit = Math.min(TimeUnit.NANOSECONDS.convert(elections.grace), Long.MAX_VALUE / 2)
+                + Futures.LAST_LIMIT_OF_RELEASE;
+        return stepping.get() == Thread.currentThread() ? () -> {} : () -> Futures.awaitEnd(present.released, limit);
     }
 
     @Override
