@@ -1,6 +1,7 @@
 package io.namedlocks.contract;
 
 import io.namedlocks.NamedLockRegistry;
+import io.namedlocks.internal.DefaultRegistry;
 import io.namedlocks.internal.engine.Hold;
 import io.namedlocks.internal.time.Scheduler;
 import io.namedlocks.store.LockStore;
@@ -24,6 +25,21 @@ public final class Leftovers {
 
     /** The requests that the registry still refers to, and the keys and elements that end with one of the names. */
     public static List<Object> in(NamedLockRegistry registry, Set<String> names) {
+        synchronized (monitorOf(registry)) {
+            return walk(registry, names);
+        }
+    }
+
+    /** A node goes on changing its collections after a release has returned, under its own monitor. */
+    private static Object monitorOf(NamedLockRegistry registry) {
+        return partsOf(((DefaultRegistry) registry).engine().table())
+                .filter(part -> part != null && part.getClass().getName().endsWith(".cluster.Node"))
+                .<Object>map(node -> node)
+                .findFirst()
+                .orElse(registry);
+    }
+
+    private static List<Object> walk(NamedLockRegistry registry, Set<String> names) {
         List<Object> found = new ArrayList<>();
         Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         Deque<Object> open = new ArrayDeque<>(List.of(registry));
