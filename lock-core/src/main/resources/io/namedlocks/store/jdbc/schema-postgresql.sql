@@ -116,6 +116,11 @@ $$;
 -- The server, and the start of its process, under which the present leases were given.
 ALTER TABLE {prefix}meta ADD COLUMN IF NOT EXISTS server text, ADD COLUMN IF NOT EXISTS server_started timestamptz;
 
+-- A write reads its lease anyway, so that has copies of the server's start and of the records' lap. Whoever changes
+-- either changes the copies in the same transaction.
+ALTER TABLE {prefix}leases ADD COLUMN IF NOT EXISTS server_started timestamptz NOT NULL DEFAULT pg_postmaster_start_time(),
+  ADD COLUMN IF NOT EXISTS records_lap bigint NOT NULL DEFAULT 0;
+
 CREATE OR REPLACE FUNCTION {prefix}now() RETURNS bigint LANGUAGE sql AS $$
   SELECT floor(date_part('epoch', clock_timestamp()) * 1000)::bigint
 $$;
@@ -173,6 +178,7 @@ BEGIN
   UPDATE {prefix}meta SET server = v_server, server_started = pg_postmaster_start_time() WHERE id = 1;
   INSERT INTO {prefix}writers VALUES ('', '', 0, 0, '') ON CONFLICT DO NOTHING;
   IF NOT FOUND AND (v_restarted OR v_meta.server_started IS NULL) THEN
+    UPDATE {prefix}leases SET server_started = DEFAULT;
     RETURN;
   END IF;
 
@@ -220,6 +226,7 @@ BEGIN
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
   END IF;
   PERFORM {prefix}settle('1s'), set_config('jit', 'off', true);
+  PERFORM pg_advisory_xact_lock_shared(hashtext('{prefix}'), hashtext(p_namespace));
   PERFORM {prefix}check_server();
   SELECT {prefix}pause_end(p_namespace), paused_until + p_length INTO v_paused_until, v_unseen_until
     FROM {prefix}meta WHERE id = 1;
@@ -234,7 +241,8 @@ BEGIN
   IF nextval('{prefix}stamps') < {prefix}now() * 1000 THEN
     PERFORM setval('{prefix}stamps', greatest(nextval('{prefix}stamps'), {prefix}now() * 1000) + 1000000);
   END IF;
-  INSERT INTO {prefix}leases VALUES (p_namespace, p_node, p_length, {prefix}now() + p_length, NULL);
+  INSERT INTO {prefix}leases
+    VALUES (p_namespace, p_node, p_length, {prefix}now() + p_length, NULL, DEFAULT, (SELECT * FROM {prefix}lap(p_namespace)));
   INSERT INTO {prefix}writers VALUES (p_namespace, p_node, -1, v_paused_until, p_channel);
   reply := greatest(0, v_paused_until - {prefix}now());
   COMMIT;
@@ -312,8 +320,8 @@ BEGIN
 END $$;
 
 -- While an old snapshot keeps dead rows from being removed, moves the namespace's records to a new lap, and so leaves the
--- dead behind. Writes share the advisory lock, so none sees two laps. The version of the lap's row is the earliest time for
--- the next move, which keeps moves to a twentieth of the time.
+-- dead behind. Writes and joins share the advisory lock, so none sees two laps. The version of the lap's row is the earliest
+-- time for the next move, which keeps moves to a twentieth of the time.
 CREATE OR REPLACE PROCEDURE {prefix}next_lap(p_namespace text) LANGUAGE plpgsql AS $$
 DECLARE
   v_began bigint;
@@ -340,6 +348,7 @@ BEGIN
     IF NOT EXISTS (SELECT FROM {prefix}records WHERE namespace = p_namespace AND lap = v_lap OFFSET 10000) THEN
       UPDATE {prefix}records SET lap = v_lap + 1 WHERE namespace = p_namespace AND lap = v_lap;
       v_lap := v_lap + 1;
+      UPDATE {prefix}leases SET records_lap = v_lap WHERE namespace = p_namespace;
     END IF;
     INSERT INTO {prefix}records VALUES (' ' || p_namespace, '', 0, v_began + 20 * ({prefix}now() - v_began), NULL, '', v_lap);
   EXCEPTION WHEN lock_not_available OR deadlock_detected THEN
@@ -465,6 +474,12 @@ BEGIN
   RETURN 'APPLIED ' || v_version || ' ' || v_entries;
 END $$;
 
+-- Whether a record holds nothing but the entry that a line of the frees removes.
+CREATE OR REPLACE FUNCTION {prefix}is_freed(p_format smallint, p_entries text, p_line text, p_node text) RETURNS boolean
+LANGUAGE sql IMMUTABLE AS $$
+  SELECT p_format = 1 AND starts_with(p_entries, split_part(p_line, ' ', 4) || p_node || ',') AND split_part(p_entries, ';', 3) = ''
+$$;
+
 -- Applies a node's edits, or without a node those of a sweep. Takes and frees are made in one statement each, and those
 -- that find their key otherwise than expected join the other edits. A patient write fails as a whole if a key stays locked.
 -- Any other pays for a subtransaction an edit, and answers BUSY for such a key.
@@ -493,11 +508,11 @@ BEGIN
   reply := {prefix}settle(CASE WHEN NOT p_patient THEN '2ms' WHEN p_takes = '' AND p_frees = '' THEN '100ms' ELSE '20ms' END);
   LOOP
     v_now := {prefix}now();
-    UPDATE {prefix}writers SET last_write = p_number, lap = p_number / 64
-      WHERE namespace = p_namespace AND node = p_node AND lap >= v_own_lap AND last_write < p_number AND not_before <= v_now
-        AND (SELECT revoked_at IS NULL AND expires_at > v_now FROM {prefix}leases WHERE namespace = p_namespace AND node = p_node)
-        AND (SELECT server_started FROM {prefix}meta WHERE id = 1) = pg_postmaster_start_time()
-      RETURNING (SELECT * FROM {prefix}lap(p_namespace)) INTO v_lap;
+    UPDATE {prefix}writers w SET last_write = p_number, lap = p_number / 64 FROM {prefix}leases l
+      WHERE w.namespace = p_namespace AND w.node = p_node AND lap >= v_own_lap AND last_write < p_number AND not_before <= v_now
+        AND l.namespace = p_namespace AND l.node = p_node AND revoked_at IS NULL AND expires_at > v_now
+        AND server_started = pg_postmaster_start_time()
+      RETURNING records_lap INTO v_lap;
     EXIT WHEN FOUND;
     IF v_own_lap > 0 THEN
       v_own_lap := 0;
@@ -520,11 +535,15 @@ BEGIN
 
   IF p_frees <> '' THEN
     v_lines := string_to_array(p_frees, '/');
-    -- Here and below each key is looked up by itself. Given a list, the planner may rather read the whole namespace.
-    DELETE FROM {prefix}records WHERE ctid = ANY (ARRAY(SELECT (
-      SELECT ctid FROM {prefix}records WHERE namespace = p_namespace AND lap = v_lap AND record_key = decode(split_part(line, ' ', 2), 'hex')
-        AND format = 1 AND starts_with(entries, split_part(line, ' ', 4) || p_node || ',') AND split_part(entries, ';', 3) = ''
-        FOR UPDATE) FROM unnest(v_lines) line));
+    IF cardinality(v_lines) = 1 THEN -- For one key the set's plan takes twice as long.
+      DELETE FROM {prefix}records WHERE namespace = p_namespace AND lap = v_lap AND record_key = decode(split_part(p_frees, ' ', 2), 'hex')
+        AND {prefix}is_freed(format, entries, p_frees, p_node);
+    ELSE
+      -- Here and below each key is looked up by itself. Given a list, the planner may rather read the whole namespace.
+      DELETE FROM {prefix}records WHERE ctid = ANY (ARRAY(SELECT (
+        SELECT ctid FROM {prefix}records WHERE namespace = p_namespace AND lap = v_lap AND record_key = decode(split_part(line, ' ', 2), 'hex')
+          AND {prefix}is_freed(format, entries, line, p_node) FOR UPDATE) FROM unnest(v_lines) line));
+    END IF;
     GET DIAGNOSTICS v_freed = ROW_COUNT;
     IF v_freed = 0 THEN
       v_missed := v_lines;

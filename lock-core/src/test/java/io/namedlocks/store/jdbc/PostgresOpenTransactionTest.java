@@ -79,6 +79,18 @@ class PostgresOpenTransactionTest extends JdbcFixture {
     }
 
     @Test
+    void aNodeThatJoinsInALaterLapFindsTheHolder() throws SQLException {
+        node.apply(put("held", node.entry("1")));
+        closing(database.inOpenTransaction("SELECT txid_current()"));
+        useOneName(800);
+        assertThat(lap()).isPositive();
+
+        StoreNode late = node(database.newStore());
+
+        assertThat(ids(late.apply(put("held", late.entry("2"))))).containsExactly("1", "2");
+    }
+
+    @Test
     void nodesExcludeEachOtherWhileTheLapsChange() throws SQLException {
         closing(database.inOpenTransaction("SELECT txid_current()"));
         AtomicInteger holders = new AtomicInteger();
