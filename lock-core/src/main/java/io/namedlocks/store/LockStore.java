@@ -80,6 +80,11 @@ public interface LockStore extends AutoCloseable {
     /** Reads one record for each key, in the order of the keys. It shows every write that was answered before the call. */
     CompletableFuture<ReadReply> read(List<String> keys);
 
+    /** As {@link #read} for one key or more, without the clock. A store overrides it if that is quicker. */
+    default CompletableFuture<List<StoreRecord>> peek(List<String> keys) {
+        return read(keys).thenApply(ReadReply::records);
+    }
+
     /**
      * Reads, in key order, the first {@code limit} records whose keys start with {@code prefix} and come after
      * {@code after} (empty for the first page). Fewer than {@code limit} means that there are no more. The cost follows

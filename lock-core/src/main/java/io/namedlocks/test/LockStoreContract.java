@@ -390,6 +390,13 @@ public abstract class LockStoreContract {
     }
 
     @Test
+    void aPeekShowsWhatAReadDoes() {
+        StoreRecord record = a.apply(put("k\0😀", a.entry("1")));
+
+        assertThat(get(a.store.peek(List.of("free", "k\0😀")))).containsExactly(StoreRecord.absent("free"), record);
+    }
+
+    @Test
     void keysAreComparedAndOrderedByTheirBytes() {
         ODD_KEYS.forEach(key -> a.apply(put(key, a.entry("e" + ODD_KEYS.indexOf(key)))));
 

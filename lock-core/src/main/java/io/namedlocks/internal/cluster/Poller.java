@@ -86,14 +86,14 @@ final class Poller {
         var unused = node.calls
                 .limited(
                         node.scheduler,
-                        () -> node.store.read(
+                        () -> node.store.peek(
                                 names.stream().map(name -> name.key).toList()))
-                .whenComplete((reply, failure) -> node.locked(() -> {
+                .whenComplete((records, failure) -> node.locked(() -> {
                     reading = false;
-                    if (reply != null) {
+                    if (records != null) {
                         for (int i = 0; i < names.size(); i++) {
                             if (plan.containsKey(names.get(i))) {
-                                names.get(i).onPoll(reply.records().get(i));
+                                names.get(i).onPoll(records.get(i));
                             }
                         }
                         alarm.setFor(node.scheduler.nanoTime(), node.scheduler.nanoTime());

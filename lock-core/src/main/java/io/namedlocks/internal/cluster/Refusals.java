@@ -44,8 +44,8 @@ final class Refusals {
     /** Answers in the write's place if all its keys are taken, and else makes it. */
     static CompletableFuture<WriteReply> readFirst(
             LockStore store, List<Edit> edits, Supplier<CompletableFuture<WriteReply>> write) {
-        return store.read(edits.stream().map(Edit::key).toList()).thenCompose(reply -> {
-            List<Result> refusals = reply.records().stream()
+        return store.peek(edits.stream().map(Edit::key).toList()).thenCompose(records -> {
+            List<Result> refusals = records.stream()
                     .filter(record -> !record.entries().isEmpty())
                     .map(record -> new Result(Outcome.REFUSED, record))
                     .toList();

@@ -70,18 +70,26 @@ final class Link implements RedisConnectionStateListener {
 
     /** Runs a script, and sends its source if the server does not have it. */
     CompletableFuture<List<String>> run(Script script, String... arguments) {
-        return send(CommandType.EVALSHA, script.digest, arguments)
+        return send(CommandType.EVALSHA, withKeys(script.digest), arguments)
                 .exceptionallyCompose(failure -> failure instanceof RedisNoScriptException
-                        ? send(CommandType.EVAL, script.source, arguments)
+                        ? send(CommandType.EVAL, withKeys(script.source), arguments)
                         : CompletableFuture.failedFuture(failure));
     }
 
-    private CompletableFuture<List<String>> send(CommandType type, byte[] script, String[] arguments) {
+    /** Reads fields of the namespace's hash, with null for one that is absent. */
+    CompletableFuture<List<String>> get(String[] fields) {
+        return send(CommandType.HMGET, new CommandArgs<>(StringCodec.UTF8).add(keyspace.keys.get(0)), fields);
+    }
+
+    private CommandArgs<String, String> withKeys(byte[] script) {
         CommandArgs<String, String> args = new CommandArgs<>(StringCodec.UTF8);
         args.add(script).add(keyspace.keys.size());
-        for (byte[] key : keyspace.keys) {
-            args.add(key);
-        }
+        keyspace.keys.forEach(args::add);
+        return args;
+    }
+
+    private CompletableFuture<List<String>> send(
+            CommandType type, CommandArgs<String, String> args, String[] arguments) {
         for (String argument : arguments) {
             args.add(argument.getBytes(UTF_8));
         }

@@ -214,14 +214,30 @@ public final class RedisLockStore implements LockStore {
 
     @Override
     public CompletableFuture<ReadReply> read(List<String> keys) {
-        String[] fields = keys.stream().map(RecordText::field).toArray(String[]::new);
-        return parts().connector().run(Script.READ, fields, reply -> {
-            List<StoreRecord> records = new ArrayList<>(fields.length);
-            for (int i = 0; i < fields.length; i++) {
-                records.add(RecordText.parse(RecordText.key(fields[i]), reply.get(i + 1), 0));
-            }
-            return new ReadReply(Long.parseLong(reply.get(0)), records);
-        });
+        return parts().connector()
+                .run(
+                        Script.READ,
+                        fields(keys),
+                        reply -> new ReadReply(
+                                Long.parseLong(reply.get(0)), records(keys, reply.subList(1, reply.size()))));
+    }
+
+    /** Needs no script. A read does, since outside one a proxy may take the time from another server than the records. */
+    @Override
+    public CompletableFuture<List<StoreRecord>> peek(List<String> keys) {
+        return parts().connector().call(open -> open.link().get(fields(keys)).thenApply(texts -> records(keys, texts)));
+    }
+
+    private static String[] fields(List<String> keys) {
+        return keys.stream().map(RecordText::field).toArray(String[]::new);
+    }
+
+    private static List<StoreRecord> records(List<String> keys, List<String> texts) {
+        List<StoreRecord> records = new ArrayList<>(keys.size());
+        for (int i = 0; i < keys.size(); i++) {
+            records.add(RecordText.parse(keys.get(i), Objects.requireNonNullElse(texts.get(i), ""), 0));
+        }
+        return records;
     }
 
     @Override
