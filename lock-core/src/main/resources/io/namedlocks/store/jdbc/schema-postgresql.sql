@@ -269,7 +269,7 @@ BEGIN
   IF FOUND THEN
     reply := CASE WHEN
         EXISTS (SELECT FROM {prefix}leases WHERE namespace = p_namespace AND (revoked_at IS NOT NULL OR expires_at <= v_now))
-        OR (SELECT min(next_expiry) FROM {prefix}records WHERE namespace = p_namespace AND format = 1) <= v_now
+        OR (SELECT true FROM {prefix}records WHERE namespace = p_namespace AND next_expiry <= v_now AND format = 1 ORDER BY next_expiry LIMIT 1)
         OR EXISTS (SELECT FROM {prefix}notes n WHERE namespace = p_namespace
                      AND NOT EXISTS (SELECT FROM {prefix}leases WHERE namespace = p_namespace AND node = n.node))
       THEN 'SWEEP' ELSE 'RENEWED' END

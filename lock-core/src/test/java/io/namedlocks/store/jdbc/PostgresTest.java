@@ -135,6 +135,25 @@ class PostgresTest {
         Volume() {
             super(PostgresServer.shared());
         }
+
+        @Test
+        void aRenewalReadsNoRecordsBeforeTheTableHasStatistics() {
+            TestDatabase fresh = TestDatabase.emptyOn(PostgresServer.shared());
+            StoreNode node = node(fresh.newStore());
+            fresh.execute(
+                    "ALTER TABLE named_locks_records SET (autovacuum_enabled = false)",
+                    "INSERT INTO named_locks_records SELECT '%s', int4send(i), 1, 1, NULL, '' FROM generate_series(1, 5000) i"
+                            .formatted(namespace),
+                    // A session keeps its counts to itself until a statement ends.
+                    """
+                    DO $$ DECLARE reply text; BEGIN
+                      CALL named_locks_renew('%s', '%s', reply);
+                      CREATE TABLE seen AS SELECT reply, pg_stat_get_xact_tuples_returned('named_locks_records_pkey'::regclass) AS passed;
+                    END $$""".formatted(namespace, node.id()));
+
+            assertThat(fresh.number("SELECT passed FROM seen WHERE reply = 'RENEWED'"))
+                    .isZero();
+        }
     }
 
     @Nested
