@@ -115,6 +115,7 @@ final class ClusterQueue {
             }
         }
         ticket.queue = this;
+        editor.noteRequest();
         node.releases.choose(ticket, own.sent().size() + own.unsent().size(), node.store);
         own.add(ticket);
         if (blocked && !ticket.isThief()) {
@@ -143,6 +144,9 @@ final class ClusterQueue {
         Stage stage = ticket.stage;
         drop(ticket);
         grantAdmitted();
+        if (stage == Stage.GRANTED && editor.noteReleaseAndAwaitReturn(ticket)) {
+            return;
+        }
         if (stage == Stage.GRANTED && isUnseenByOthers(ticket)) {
             editor.linger();
         } else if (stage == Stage.GRANTED && ticket.lazy && own.isEmpty() && !node.releases.contested.contains(name)) {

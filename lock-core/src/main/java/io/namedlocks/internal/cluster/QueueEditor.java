@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -41,6 +42,11 @@ final class QueueEditor implements Editor {
     private boolean refreshDue;
     private boolean lingerEnded;
 
+    /** When a caller last released while others of this node waited, and whether a request came straight after that. */
+    private OptionalLong releasedAt = OptionalLong.empty();
+
+    private boolean cameBack;
+
     QueueEditor(Node node, ClusterQueue queue, OwnTickets own) {
         this.node = node;
         this.queue = queue;
@@ -62,6 +68,27 @@ final class QueueEditor implements Editor {
 
     void ride() {
         node.writer.ride(this);
+    }
+
+    void noteRequest() {
+        cameBack |= releasedAt.isPresent() && node.scheduler.nanoTime() - releasedAt.getAsLong() < Timing.STRAIGHT_BACK;
+    }
+
+    /**
+     * Where callers come straight back for the name, the write that ends this node's turn waits for the last one's request. That
+     * would otherwise miss the node's next turn, in which it needs no write of its own. Returns whether the write waits.
+     */
+    boolean noteReleaseAndAwaitReturn(ClusterTicket released) {
+        if (own.isEmpty()) {
+            return false;
+        }
+        boolean awaits = cameBack && released.lazy && own.sent().isEmpty();
+        cameBack = false;
+        releasedAt = OptionalLong.of(node.scheduler.nanoTime());
+        if (awaits) {
+            ride();
+        }
+        return awaits;
     }
 
     /** Alerts other nodes by the next edit. */

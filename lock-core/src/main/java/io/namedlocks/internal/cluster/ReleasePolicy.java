@@ -72,8 +72,8 @@ final class ReleasePolicy {
 
     /**
      * The library's own requests, for rounds and saves, are usually met by more of their kind. So may "if available" requests be,
-     * whose names often come only once: they are lazy only where asking is quick, and while nobody asks. On a contested
-     * name, only a quick store gains: on a database the release would still be under way when the next taker's write comes.
+     * whose names often come only once: they are lazy only where asking is quick, and while nobody asks. A lone request for
+     * a contested name gains only on a quick store: on a database its release would be under way when the next taker's write comes.
      *
      * @param others how many other tickets this node has for the name
      */
@@ -85,7 +85,7 @@ final class ReleasePolicy {
                 && !ticket.isThief()
                 && !name.startsWith(LockNames.RESERVED)
                 && !asked.contains(name)
-                && (!contested.contains(name) || (store.deliversWakeUps() && store.pipelinesWrites()));
+                && (others > 0 || !contested.contains(name) || (store.deliversWakeUps() && store.pipelinesWrites()));
         if (ticket.lazy) {
             ticket.enqueuedIn = tick;
             lazy.add(ticket);

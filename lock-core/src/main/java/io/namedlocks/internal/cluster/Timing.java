@@ -10,6 +10,9 @@ record Timing(long lease) {
     /** The longest that a lazy release waits for a write to travel with. */
     static final long RIDE = millis(1);
 
+    /** A request this soon after a release is taken to be the same caller's. */
+    static final long STRAIGHT_BACK = millis(1) / 10;
+
     /** How often deadlines are looked at, and the pause before a failed call is tried again. */
     static final long TICK = millis(50);
 
