@@ -265,7 +265,8 @@ BEGIN
   v_now := {prefix}now();
   UPDATE {prefix}leases SET expires_at = v_now + length
     WHERE namespace = p_namespace AND node = p_node AND revoked_at IS NULL AND expires_at > v_now
-      AND EXISTS (SELECT FROM {prefix}writers WHERE namespace = p_namespace AND node = p_node);
+      AND EXISTS (SELECT FROM {prefix}writers WHERE namespace = p_namespace AND node = p_node)
+      AND records_lap = (SELECT * FROM {prefix}lap(p_namespace)); -- They differ only if somebody has deleted the lap's row.
   IF FOUND THEN
     reply := CASE WHEN
         EXISTS (SELECT FROM {prefix}leases WHERE namespace = p_namespace AND (revoked_at IS NOT NULL OR expires_at <= v_now))

@@ -91,6 +91,18 @@ class PostgresOpenTransactionTest extends JdbcFixture {
     }
 
     @Test
+    void aLeaseOutlivesAChangeOfLapButNotTheLossOfItsRow() throws SQLException {
+        closing(database.inOpenTransaction("SELECT txid_current()"));
+        useOneName(800);
+        assertThat(lap()).isPositive();
+        assertThat(node.renew().renewed()).isTrue();
+
+        database.execute("DELETE FROM named_locks_records");
+
+        assertThat(node.renew().renewed()).isFalse();
+    }
+
+    @Test
     void nodesExcludeEachOtherWhileTheLapsChange() throws SQLException {
         closing(database.inOpenTransaction("SELECT txid_current()"));
         AtomicInteger holders = new AtomicInteger();
