@@ -6,11 +6,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 import org.HdrHistogram.Recorder;
@@ -60,14 +62,16 @@ final class Run implements AutoCloseable {
 
     Sample sample(Duration length) throws InterruptedException {
         callers.forEach(caller -> caller.waits.reset());
-        long allocated = allocated();
+        Map<Long, Long> before = allocated();
         long start = System.nanoTime();
         Thread.sleep(length.toMillis());
         List<Histogram> each = callers.stream()
                 .map(caller -> caller.waits.getIntervalHistogram())
                 .toList();
         double seconds = (System.nanoTime() - start) / 1e9;
-        allocated = allocated() - allocated;
+        long allocated = allocated().entrySet().stream()
+                .mapToLong(thread -> Math.max(0, thread.getValue() - before.getOrDefault(thread.getKey(), 0L)))
+                .sum();
         if (failure != null) {
             throw new IllegalStateException("The load '" + load.name() + "' failed", failure);
         }
@@ -83,12 +87,12 @@ final class Run implements AutoCloseable {
                 (double) allocated / operations);
     }
 
-    /** By all threads but this one, which allocates the histograms. */
-    private static long allocated() {
-        return Arrays.stream(THREADS.getThreadAllocatedBytes(THREADS.getAllThreadIds()))
-                        .filter(bytes -> bytes > 0)
-                        .sum()
-                - THREADS.getCurrentThreadAllocatedBytes();
+    /** By each living thread but this one, which allocates the histograms. */
+    private static Map<Long, Long> allocated() {
+        return Arrays.stream(THREADS.getAllThreadIds())
+                .filter(id -> id != Thread.currentThread().getId())
+                .boxed()
+                .collect(Collectors.toMap(id -> id, THREADS::getThreadAllocatedBytes));
     }
 
     @Override
