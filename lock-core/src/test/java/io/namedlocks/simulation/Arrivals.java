@@ -1,7 +1,11 @@
 package io.namedlocks.simulation;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.namedlocks.store.Entry;
 import io.namedlocks.store.StoreRecord;
+import java.util.Arrays;
+import java.util.Base64;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -15,14 +19,17 @@ final class Arrivals {
         record.entries().forEach(entry -> firstStamps.putIfAbsent(entry.id(), entry.stamp()));
     }
 
-    /** The owners of the entries, in order of arrival. */
-    List<String> owners(List<Entry> entries) {
+    record Arrival(String entryId, String owner) {}
+
+    /** The requests among the entries, in order of arrival. */
+    List<Arrival> of(List<Entry> entries) {
         return entries.stream()
                 .sorted(Comparator.comparing(entry -> firstStamps.getOrDefault(entry.id(), entry.stamp())))
-                .map(entry -> entry.payload().split("\\."))
-                .filter(fields -> fields.length >= 3)
-                .map(fields -> new String(
-                        java.util.Base64.getUrlDecoder().decode(fields[2]), java.nio.charset.StandardCharsets.UTF_8))
+                .flatMap(entry -> Arrays.stream(entry.payload().split("\\."))
+                        .skip(2)
+                        .limit(1)
+                        .map(owner -> new Arrival(
+                                entry.id(), new String(Base64.getUrlDecoder().decode(owner), UTF_8))))
                 .toList();
     }
 }

@@ -4,6 +4,7 @@ import io.namedlocks.HeldLock;
 import io.namedlocks.spi.ActiveRequest;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.assertj.core.extractor.Extractors;
 
 /** One random request of a simulation, and what has become of it. */
 final class Call {
@@ -42,14 +43,15 @@ final class Call {
         return request != null && request.isWaiting();
     }
 
-    /** Its entry for a later name may have been sent ahead and taken back. */
-    boolean waitsFor(String name) {
+    /** Its entry for a later name may have been sent ahead and taken back, and then it waits with another. */
+    boolean waitsWith(String entryId) {
         return waits()
                 && (names.size() == 1
                         || node.locks.engine().table().tickets().stream()
-                                .anyMatch(ticket -> ticket.name().equals(name)
-                                        && ticket.hold().owner().equals(id)
-                                        && ticket.equals(ticket.hold().awaited())));
+                                .anyMatch(ticket ->
+                                        entryId.equals(Extractors.byName("id").apply(ticket))
+                                                && ticket.hold().owner().equals(id)
+                                                && ticket.equals(ticket.hold().awaited())));
     }
 
     boolean holds() {

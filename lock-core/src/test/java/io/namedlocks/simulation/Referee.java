@@ -1,5 +1,6 @@
 package io.namedlocks.simulation;
 
+import io.namedlocks.simulation.Arrivals.Arrival;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -110,14 +111,20 @@ final class Referee {
     }
 
     private void checkOrderInStore(Call call, String name) {
-        List<String> arrived = world.arrivals.owners(world.entries(name));
-        require(arrived.contains(call.id), "granted without an entry", call);
+        List<Arrival> arrived = world.arrivals.of(world.entries(name));
+        require(
+                arrived.stream().anyMatch(arrival -> arrival.owner().equals(call.id)),
+                "granted without an entry",
+                call);
         if (call.kind != Call.Kind.STEAL) {
             arrived.stream()
-                    .takeWhile(id -> !id.equals(call.id))
-                    .map(open::get)
-                    .filter(earlier -> earlier != null && earlier.conflictsWith(call, name))
-                    .forEach(earlier -> require(!earlier.waitsFor(name), "passed an earlier arrival", call, earlier));
+                    .takeWhile(arrival -> !arrival.owner().equals(call.id))
+                    .forEach(arrival -> {
+                        Call earlier = open.get(arrival.owner());
+                        if (earlier != null && earlier.conflictsWith(call, name)) {
+                            require(!earlier.waitsWith(arrival.entryId()), "passed an earlier arrival", call, earlier);
+                        }
+                    });
         }
     }
 
