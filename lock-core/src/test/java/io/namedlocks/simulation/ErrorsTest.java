@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.junit.jupiter.api.AfterEach;
@@ -49,6 +50,31 @@ class ErrorsTest {
             }
         }
         assertThat(first).as("places tried").isGreaterThan(50);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3})
+    void aRequestThatWasCutShortDoesNotFreeTheNameOfALaterHolder(int atUse) {
+        World world = new World();
+        SimulatedNode a = world.start("a");
+        SimulatedNode b = world.start("b");
+        HeldLock first = world.await(a.locks.request("x").acquireAsync());
+        var second = a.locks.request("x").acquireAsync();
+        first.closeAsync();
+        HeldLock holder = world.await(second);
+        AtomicInteger uses = new AtomicInteger();
+        a.clock.failsQueues = () -> uses.incrementAndGet() == atUse;
+        assertThatThrownBy(() -> a.locks.request("x").acquireAsync()).isInstanceOf(NodeClock.InjectedError.class);
+        a.clock.failsQueues = null;
+        holder.closeAsync();
+        world.pass(10);
+        HeldLock later = world.await(a.locks.request("x").acquireAsync());
+
+        var rival = b.locks.request("x").acquireAsync();
+        world.pass(200);
+
+        assertThat(rival).isNotDone();
+        assertThat(later.isHeld()).isTrue();
     }
 
     @Test

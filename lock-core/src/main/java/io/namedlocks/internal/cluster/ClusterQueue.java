@@ -114,10 +114,10 @@ final class ClusterQueue {
                 return Admission.QUEUED;
             }
         }
-        ticket.queue = this;
         editor.noteRequest();
         node.releases.choose(ticket, own.sent().size() + own.unsent().size(), node.store);
         own.add(ticket);
+        ticket.queue = this;
         if (blocked && !ticket.isThief()) {
             ticket.hold().markContended();
             editor.linger();
@@ -153,8 +153,9 @@ final class ClusterQueue {
             editor.ride();
         } else if (stage != Stage.UNSENT) {
             if ((stage == Stage.GRANTED || ticket.early) && !ticket.lazy && node.writer.failure() == null) {
-                ticket.released = new CompletableFuture<>();
-                editor.remove(ticket.id, ticket.released);
+                CompletableFuture<Void> released = new CompletableFuture<>();
+                editor.remove(ticket.id, released);
+                ticket.released = released; // Last, or an error could leave its caller a future that nobody completes.
             }
             editor.sendSoon();
         }
@@ -170,17 +171,20 @@ final class ClusterQueue {
         return own.holdsWith(permits) && (permits == 1 || (permits == GrantRule.UNLIMITED && !countsHolders));
     }
 
-    /** Takes a ticket out, and notes the removal of its entry if it may have one. */
+    /**
+     * Takes a ticket out, and notes the removal of its entry if it may have one. A {@link #rebuild} finds only the tickets that
+     * are in {@link #own}, so nothing that can fail comes after a ticket has left it.
+     */
     private void drop(ClusterTicket ticket) {
         if (ticket.stage != Stage.UNSENT) {
             editor.remove(ticket.id, null);
         }
-        own.remove(ticket);
         node.releases.forget(ticket);
-        ticket.queue = null;
         if (doubt != null && doubt.ticket() == ticket) {
             doubt = null;
         }
+        own.remove(ticket);
+        ticket.queue = null;
     }
 
     /** Withdraws the early tickets from this one on. A hold that waits must not keep names that come later in the order. */
@@ -188,8 +192,8 @@ final class ClusterQueue {
         for (Ticket next = first; next instanceof ClusterTicket ticket && ticket.early; next = next.next()) {
             ClusterQueue queue = ticket.queue;
             if (queue != null) {
-                queue.drop(ticket);
                 queue.editor.sendSoon();
+                queue.drop(ticket);
             }
             ticket.forget();
         }
@@ -334,7 +338,8 @@ final class ClusterQueue {
 
     private void follow(StoreRecord record) {
         Session session = node.session;
-        if (session == null) {
+        // A queue that has been forgotten would take the entries of its successor for orphans.
+        if (session == null || !equals(node.names.get(name))) {
             return;
         }
         if (record.version() != newestVersion) {
@@ -400,13 +405,13 @@ final class ClusterQueue {
             skip(ticket);
             editor.sendSoon();
         } else {
-            drop(ticket); // It must not queue while it asks.
+            editor.remove(ticket.id, null); // It must not queue while it asks.
+            own.unsend(ticket);
             ticket.refusals = 0;
-            ticket.id = "";
-            if (enqueue(ticket) == Admission.SKIPPED) {
-                node.later(ticket::announceSkip);
-                editor.sendSoon();
+            if (isBlockedLocally(ticket)) {
+                skip(ticket);
             }
+            editor.sendSoon();
         }
     }
 
@@ -532,7 +537,6 @@ final class ClusterQueue {
             } else {
                 if (!sameSession) {
                     ticket.id = "";
-
                 } else if (holds && ticket.hold().isPending()) {
                     node.later(ticket::announceGrant);
                 }

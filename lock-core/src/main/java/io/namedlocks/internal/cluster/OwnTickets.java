@@ -37,10 +37,17 @@ final class OwnTickets {
     }
 
     void remove(ClusterTicket ticket) {
+        move(ticket, Stage.NONE);
         if (!unsent.remove(ticket)) {
             sent.remove(ticket.id);
         }
-        move(ticket, Stage.NONE);
+    }
+
+    /** Puts a sent ticket at the end of the unsent ones. */
+    void unsend(ClusterTicket ticket) {
+        add(ticket);
+        sent.remove(ticket.id);
+        ticket.id = "";
     }
 
     /** Starts again with these tickets, whose ids and tokens tell their stages. An error in here loses none. */
