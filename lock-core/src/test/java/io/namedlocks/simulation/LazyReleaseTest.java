@@ -1,9 +1,12 @@
 package io.namedlocks.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.namedlocks.HeldLock;
 import io.namedlocks.LockRequest;
+import io.namedlocks.LockTimeoutException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -59,6 +62,14 @@ class LazyReleaseTest extends TwoNodes {
         releaseWithSlowWrites(hold(a));
         assertThat(world.await(ask(b.locks.request(NAME).maxWaiters(0))).isHeld())
                 .isTrue();
+    }
+
+    @Test
+    void aRequestThatCanNotWaitForTheAnswerTimesOutAndIsNotSkipped() {
+        releaseWithSlowWrites(hold(a));
+        b.link.deliversWakeUps = false;
+        assertThatThrownBy(() -> attempt(b.locks.request(NAME).timeout(Duration.ofMillis(200))))
+                .hasCauseInstanceOf(LockTimeoutException.class);
     }
 
     @Test

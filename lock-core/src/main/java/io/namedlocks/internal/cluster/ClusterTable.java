@@ -316,7 +316,9 @@ public final class ClusterTable implements LockTable {
                 return node.calls.problem(
                         causeOfPause + ", and grants none for another " + LockNames.duration(pause), null);
             }
-            return overdue || node.session == null || !ticket.hold().contended() ? node.calls.silence() : null;
+            ClusterQueue queue = ((ClusterTicket) ticket).queue;
+            boolean answered = ticket.hold().contended() || (queue != null && queue.doubt != null);
+            return overdue || node.session == null || !answered ? node.calls.silence() : null;
         }
     }
 

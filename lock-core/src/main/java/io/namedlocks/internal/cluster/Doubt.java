@@ -51,7 +51,6 @@ record Doubt(ClusterTicket ticket, Set<String> entryIds, List<String> nodes, lon
             node.releases.noAnswerFor(entryIds, since + node.timing.lease());
             return true;
         }
-        return ticket.hold().age() >= ticket.timeoutNanos() / 2
-                || queue.stream().noneMatch(entry -> Payloads.isLazy(entry) && entryIds.contains(entry.id()));
+        return queue.stream().noneMatch(entry -> Payloads.isLazy(entry) && entryIds.contains(entry.id()));
     }
 }

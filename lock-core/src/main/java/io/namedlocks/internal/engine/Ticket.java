@@ -50,10 +50,6 @@ public class Ticket {
         return sibling;
     }
 
-    public final long timeoutNanos() {
-        return hold.options.timeoutNanos;
-    }
-
     /** The fencing token, or 0 until the ticket is granted. */
     public final long token() {
         return token;
