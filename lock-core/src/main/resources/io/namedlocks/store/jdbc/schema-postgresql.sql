@@ -116,10 +116,10 @@ $$;
 -- The server, and the start of its process, under which the present leases were given.
 ALTER TABLE {prefix}meta ADD COLUMN IF NOT EXISTS server text, ADD COLUMN IF NOT EXISTS server_started timestamptz;
 
--- A write reads its lease anyway, so that has copies of the server's start and of the records' lap. Whoever changes
--- either changes the copies in the same transaction.
+-- A write reads its lease anyway, so that has a copy of the server's start, and says whether the records may have left
+-- lap 0. Both are set in the transaction that makes them true. A copy of the lap itself would leave a dead row at each move.
 ALTER TABLE {prefix}leases ADD COLUMN IF NOT EXISTS server_started timestamptz NOT NULL DEFAULT pg_postmaster_start_time(),
-  ADD COLUMN IF NOT EXISTS records_lap bigint NOT NULL DEFAULT 0;
+  ADD COLUMN IF NOT EXISTS lapped boolean NOT NULL DEFAULT false;
 
 CREATE OR REPLACE FUNCTION {prefix}now() RETURNS bigint LANGUAGE sql AS $$
   SELECT floor(date_part('epoch', clock_timestamp()) * 1000)::bigint
@@ -242,7 +242,7 @@ BEGIN
     PERFORM setval('{prefix}stamps', greatest(nextval('{prefix}stamps'), {prefix}now() * 1000) + 1000000);
   END IF;
   INSERT INTO {prefix}leases
-    VALUES (p_namespace, p_node, p_length, {prefix}now() + p_length, NULL, DEFAULT, (SELECT * FROM {prefix}lap(p_namespace)));
+    VALUES (p_namespace, p_node, p_length, {prefix}now() + p_length, NULL, DEFAULT, (SELECT * FROM {prefix}lap(p_namespace)) > 0);
   INSERT INTO {prefix}writers VALUES (p_namespace, p_node, -1, v_paused_until, p_channel);
   reply := greatest(0, v_paused_until - {prefix}now());
   COMMIT;
@@ -265,8 +265,7 @@ BEGIN
   v_now := {prefix}now();
   UPDATE {prefix}leases SET expires_at = v_now + length
     WHERE namespace = p_namespace AND node = p_node AND revoked_at IS NULL AND expires_at > v_now
-      AND EXISTS (SELECT FROM {prefix}writers WHERE namespace = p_namespace AND node = p_node)
-      AND records_lap = (SELECT * FROM {prefix}lap(p_namespace)); -- They differ only if somebody has deleted the lap's row.
+      AND EXISTS (SELECT FROM {prefix}writers WHERE namespace = p_namespace AND node = p_node);
   IF FOUND THEN
     reply := CASE WHEN
         EXISTS (SELECT FROM {prefix}leases WHERE namespace = p_namespace AND (revoked_at IS NOT NULL OR expires_at <= v_now))
@@ -349,7 +348,7 @@ BEGIN
     IF NOT EXISTS (SELECT FROM {prefix}records WHERE namespace = p_namespace AND lap = v_lap OFFSET 10000) THEN
       UPDATE {prefix}records SET lap = v_lap + 1 WHERE namespace = p_namespace AND lap = v_lap;
       v_lap := v_lap + 1;
-      UPDATE {prefix}leases SET records_lap = v_lap WHERE namespace = p_namespace;
+      UPDATE {prefix}leases SET lapped = true WHERE namespace = p_namespace AND NOT lapped;
     END IF;
     INSERT INTO {prefix}records VALUES (' ' || p_namespace, '', 0, v_began + 20 * ({prefix}now() - v_began), NULL, '', v_lap);
   EXCEPTION WHEN lock_not_available OR deadlock_detected THEN
@@ -493,7 +492,8 @@ LANGUAGE plpgsql AS $$
 DECLARE
   v_now bigint;
   v_own_lap bigint := p_number / 64 - 1;
-  v_lap bigint;
+  v_lapped boolean;
+  v_lap bigint := 0;
   v_lines text[];
   v_missed text[];
   v_line text;
@@ -513,7 +513,7 @@ BEGIN
       WHERE w.namespace = p_namespace AND w.node = p_node AND lap >= v_own_lap AND last_write < p_number AND not_before <= v_now
         AND l.namespace = p_namespace AND l.node = p_node AND revoked_at IS NULL AND expires_at > v_now
         AND server_started = pg_postmaster_start_time()
-      RETURNING records_lap INTO v_lap;
+      RETURNING lapped INTO v_lapped;
     EXIT WHEN FOUND;
     IF v_own_lap > 0 THEN
       v_own_lap := 0;
@@ -522,7 +522,7 @@ BEGIN
       PERFORM {prefix}check_server();
       CONTINUE;
     ELSIF p_node = '' THEN
-      v_lap := (SELECT * FROM {prefix}lap(p_namespace));
+      v_lapped := true;
       EXIT WHEN {prefix}may_sweep(p_namespace);
       reply := 'PAUSED';
     ELSE
@@ -533,6 +533,9 @@ BEGIN
     COMMIT;
     RETURN;
   END LOOP;
+  IF v_lapped THEN
+    v_lap := (SELECT * FROM {prefix}lap(p_namespace));
+  END IF;
 
   IF p_frees <> '' THEN
     v_lines := string_to_array(p_frees, '/');

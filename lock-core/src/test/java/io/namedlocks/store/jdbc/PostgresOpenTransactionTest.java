@@ -91,15 +91,16 @@ class PostgresOpenTransactionTest extends JdbcFixture {
     }
 
     @Test
-    void aLeaseOutlivesAChangeOfLapButNotTheLossOfItsRow() throws SQLException {
+    void nodesAgreeOnTheLapAfterItsRowIsLost() throws SQLException {
         closing(database.inOpenTransaction("SELECT txid_current()"));
         useOneName(800);
         assertThat(lap()).isPositive();
-        assertThat(node.renew().renewed()).isTrue();
 
         database.execute("DELETE FROM named_locks_records");
+        StoreNode late = node(database.newStore());
+        node.apply(put("held", node.entry("1")));
 
-        assertThat(node.renew().renewed()).isFalse();
+        assertThat(ids(late.apply(put("held", late.entry("2"))))).containsExactly("1", "2");
     }
 
     @Test
