@@ -163,7 +163,7 @@ final class FeatureSuite {
     private static void start(boolean withStarter) {
         String ours = withStarter ? "" : autoConfigurations();
         Applications.of()
-                .properties("spring.autoconfigure.exclude=" + ours)
+                .properties("spring.autoconfigure.exclude=" + ours, "named-locks.store=memory")
                 .initializers((GenericApplicationContext context) -> IntStream.range(0, 2000)
                         .forEach(i -> context.registerBeanDefinition(
                                 "bean" + i, new RootBeanDefinition(i % 10 == 0 ? Locked.class : Plain.class))))
