@@ -22,7 +22,7 @@ final class Initializers {
             internal.engine.Loss$1 internal.engine.Messages$Recent internal.engine.NameQueue internal.engine.Recovery
             internal.engine.ThreadHolds internal.engine.UnfinishedWork internal.engine.Wait internal.leaders.Candidate
             internal.leaders.Elections internal.leaders.RoundCall internal.leaders.RoundRecord internal.leaders.Schedule
-            internal.leaders.Schedule$Interval internal.leaders.Schedule$Timetable internal.memory.LocalRecords internal.memory.RecordMap
+            internal.leaders.Interval internal.leaders.Timetable internal.memory.LocalRecords internal.memory.RecordMap
             internal.time.SystemScheduler spi.Guard$Caller spi.LockAdmin$Kind spi.RoundListener$Outcome spi.Transactions
             store.HostNames store.WriteReply$Outcome store.WriteReply$Status store.jdbc.Connector store.jdbc.Database
             store.jdbc.DedicatedConnection store.jdbc.Schema store.jdbc.Statements store.jdbc.WakeUpListener

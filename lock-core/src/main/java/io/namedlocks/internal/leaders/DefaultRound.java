@@ -6,8 +6,6 @@ import io.namedlocks.LockBody;
 import io.namedlocks.Round;
 import io.namedlocks.internal.engine.Engine;
 import io.namedlocks.internal.engine.Request;
-import io.namedlocks.internal.leaders.Schedule.Interval;
-import io.namedlocks.internal.leaders.Schedule.Timetable;
 import io.namedlocks.spi.Guard;
 import io.namedlocks.spi.LockAdmin;
 import io.namedlocks.spi.LockNames;

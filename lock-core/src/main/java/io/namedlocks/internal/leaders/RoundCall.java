@@ -11,8 +11,6 @@ import io.namedlocks.internal.engine.Futures;
 import io.namedlocks.internal.engine.Hold;
 import io.namedlocks.internal.engine.Request;
 import io.namedlocks.internal.leaders.RoundStore.View;
-import io.namedlocks.internal.leaders.Schedule.Interval;
-import io.namedlocks.internal.leaders.Schedule.Timetable;
 import io.namedlocks.spi.Guard;
 import io.namedlocks.spi.LockNames;
 import io.namedlocks.spi.LockScope;
@@ -59,7 +57,7 @@ final class RoundCall implements Guard {
         engine = rounds.engine;
         request = round.request();
         lock = request.guard(true);
-        store = new RoundStore(rounds.records, engine.scheduler(), round.name(), round.schedule(), new AtomicLong());
+        store = new RoundStore(round);
         startedAt = engine.scheduler().nanoTime();
     }
 
@@ -275,7 +273,7 @@ final class RoundCall implements Guard {
                 outcome,
                 engine.scheduler().nanoTime() - startedAt,
                 round.period(),
-                RoundRecord.instantOf(store.lastSuccess().get()),
+                RoundRecord.instantOf(store.lastSuccess.get()),
                 Duration.ofMillis(dueIn))));
     }
 

@@ -11,7 +11,19 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Reads and compare-and-sets one round's record, and follows the store's clock between calls to it. */
-record RoundStore(Records records, Scheduler clock, String name, Schedule schedule, AtomicLong lastSuccess) {
+final class RoundStore {
+    /** The latest success that any record has shown. */
+    final AtomicLong lastSuccess = new AtomicLong();
+
+    private final Records records;
+    private final Scheduler clock;
+    private final DefaultRound round;
+
+    RoundStore(DefaultRound round) {
+        this.records = round.rounds().records;
+        this.clock = round.rounds().engine.scheduler();
+        this.round = round;
+    }
 
     /** The record as it was seen, with the store's clock and this node's monotonic one at the last read. */
     record View(StoreRecord stored, RoundRecord last, long storeMillis, long nanos) {
@@ -26,7 +38,7 @@ record RoundStore(Records records, Scheduler clock, String name, Schedule schedu
     }
 
     CompletableFuture<View> read() {
-        return records.read(List.of(RoundRecord.KEY_PREFIX + name))
+        return records.read(List.of(RoundRecord.KEY_PREFIX + round.name()))
                 .thenApply(reply -> view(reply.records().get(0), reply.now(), clock.nanoTime()));
     }
 
@@ -37,7 +49,7 @@ record RoundStore(Records records, Scheduler clock, String name, Schedule schedu
                 stored.key(),
                 stored.version(),
                 stored.entries().stream().map(Entry::id).toList(),
-                List.of(next.toEntry(now(seen) + schedule.retention())),
+                List.of(next.toEntry(now(seen) + round.schedule().retention())),
                 List.of());
         return records.edit(edit).thenApply(result -> view(result.record(), seen.storeMillis(), seen.nanos()));
     }

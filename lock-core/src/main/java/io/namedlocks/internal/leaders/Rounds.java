@@ -6,7 +6,6 @@ import io.namedlocks.internal.engine.Futures;
 import io.namedlocks.internal.engine.Listeners;
 import io.namedlocks.internal.engine.Pages;
 import io.namedlocks.internal.engine.Records;
-import io.namedlocks.internal.leaders.Schedule.Timetable;
 import io.namedlocks.spi.LockAdmin;
 import io.namedlocks.spi.LockNames;
 import io.namedlocks.spi.PreparedRequest;

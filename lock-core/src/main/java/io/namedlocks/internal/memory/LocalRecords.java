@@ -62,7 +62,7 @@ public final class LocalRecords implements Records {
 
     private synchronized void sweep() {
         long now = scheduler.currentTimeMillis();
-        records.removalsOf(entry -> entry.hasExpired(now)).forEach(records::apply);
+        records.removalsOf(entry -> entry.hasExpired(now)).toList().forEach(records::apply);
         sweepAt = Long.MAX_VALUE;
         records.scan("", "", Integer.MAX_VALUE)
                 .forEach(record -> record.entries().forEach(this::sweepBy));

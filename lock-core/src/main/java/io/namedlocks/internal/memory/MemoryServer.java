@@ -138,9 +138,10 @@ public final class MemoryServer {
                 List<String> alerts = List.copyOf(lease.alerts);
                 lease.alerts.clear();
                 boolean due = space.leases().values().stream().anyMatch(other -> other.expiresAt <= now)
-                        || !space.records()
+                        || space.records()
                                 .removalsOf(entry -> isDue(space, entry))
-                                .isEmpty();
+                                .findAny()
+                                .isPresent();
                 return new Renewal(true, due, alerts);
             });
         }
@@ -187,6 +188,7 @@ public final class MemoryServer {
                 space.leases().values().removeIf(lease -> lease.expiresAt <= now());
                 space.records()
                         .removalsOf(entry -> isDue(space, entry))
+                        .toList()
                         .forEach(edit -> apply(space, edit, Entry.NO_NODE, wakes));
                 return false;
             });

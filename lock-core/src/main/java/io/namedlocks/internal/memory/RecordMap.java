@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** The record operations of {@link LockStore}, in the heap. The caller provides exclusion. */
 final class RecordMap {
@@ -79,15 +80,14 @@ final class RecordMap {
     }
 
     /** The edits that remove every entry that is due. */
-    List<Edit> removalsOf(Predicate<Entry> due) {
-        List<Edit> edits = new ArrayList<>();
-        for (StoreRecord record : records.values()) {
-            List<String> ids =
-                    record.entries().stream().filter(due).map(Entry::id).toList();
-            if (!ids.isEmpty()) {
-                edits.add(new Edit(record.key(), Edit.ANY_VERSION, ids, List.of(), List.of()));
-            }
-        }
-        return edits;
+    Stream<Edit> removalsOf(Predicate<Entry> due) {
+        return records.values().stream()
+                .filter(record -> record.entries().stream().anyMatch(due))
+                .map(record -> new Edit(
+                        record.key(),
+                        Edit.ANY_VERSION,
+                        record.entries().stream().filter(due).map(Entry::id).toList(),
+                        List.of(),
+                        List.of()));
     }
 }

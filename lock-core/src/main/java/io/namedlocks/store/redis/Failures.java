@@ -45,7 +45,6 @@ final class Failures {
 
     /** The failure of a call. */
     static LockStoreException explain(Throwable failure) {
-
         StringBuilder said = new StringBuilder();
         for (Throwable each = failure; each != null; each = each.getCause()) {
             if (each instanceof LockStoreException own) {

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.namedlocks.DeadlockException;
 import io.namedlocks.LockInfo;
 import io.namedlocks.LockMode;
-import io.namedlocks.internal.cluster.ClusterDeadlocks.BlockedThread;
 import io.namedlocks.internal.engine.GrantRule;
 import io.namedlocks.store.Damage;
 import io.namedlocks.store.Entry;

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.namedlocks.Round;
 import io.namedlocks.internal.DefaultRegistry;
 import io.namedlocks.internal.RegistryBuilder;
-import io.namedlocks.internal.leaders.Schedule.Interval;
 import io.namedlocks.internal.time.ManualScheduler;
 import java.time.Duration;
 import java.time.Instant;

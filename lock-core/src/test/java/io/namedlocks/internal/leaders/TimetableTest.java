@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.namedlocks.Round;
 import io.namedlocks.internal.DefaultRegistry;
 import io.namedlocks.internal.RegistryBuilder;
-import io.namedlocks.internal.leaders.Schedule.Timetable;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

@@ -22,7 +22,6 @@ final class LeaderEvents implements LeadershipListener, SmartLifecycle {
 
     /** {@code closesWithContext} is false for a registry of the application's own, which may outlive the context. */
     LeaderEvents(ConfigurableApplicationContext context, boolean closesWithContext) {
-
         this.context = context;
         this.closesWithContext = closesWithContext;
     }

@@ -1,9 +1,7 @@
 package io.namedlocks.spring.internal.aot;
 
 import io.namedlocks.spring.internal.declared.GuardedMethod;
-import io.namedlocks.spring.internal.declared.MethodCatalog;
 import io.namedlocks.spring.internal.declared.NameTemplate;
-import io.namedlocks.spring.internal.selfcalls.SelfInvocationCheck;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.HashSet;
@@ -16,10 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.ExecutableMode;
 import org.springframework.aot.hint.ReflectionHints;
-import org.springframework.beans.factory.aot.BeanFactoryInitializationAotContribution;
-import org.springframework.beans.factory.aot.BeanFactoryInitializationAotProcessor;
 import org.springframework.beans.factory.config.ConfigurableBeanFactory;
-import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.ResolvableType;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.StringUtils;
@@ -108,19 +103,6 @@ final class ExpressionHints {
                 hints.registerType(type).registerField(field);
                 keep(ResolvableType.forField(field, type));
             }
-        }
-    }
-
-    /** Looks for self-invocation at build time, since an image has no bytecode, and keeps what the names' expressions call. */
-    static final class Processor implements BeanFactoryInitializationAotProcessor {
-        @Override
-        public BeanFactoryInitializationAotContribution processAheadOfTime(ConfigurableListableBeanFactory beans) {
-            beans.getBeanProvider(SelfInvocationCheck.class)
-                    .ifAvailable(SelfInvocationCheck::afterSingletonsInstantiated);
-            return (context, code) -> beans.getBeanProvider(MethodCatalog.class)
-                    .ifAvailable(catalog -> catalog.forEach((bean, declared) -> new ExpressionHints(
-                                    declared, context.getRuntimeHints().reflection())
-                            .register(beans)));
         }
     }
 }

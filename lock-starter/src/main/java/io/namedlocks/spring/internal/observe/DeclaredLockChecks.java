@@ -69,7 +69,6 @@ public final class DeclaredLockChecks implements PreLaunchChecks, SmartInitializ
 
     @Override
     public PreLaunchReport report() {
-
         MeterCheck meters = new MeterCheck(catalog.beans());
         List<LockFindings> findings = new ArrayList<>();
         for (CheckedLock lock : locks) {

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Records this node's calls of rounds. A declared round's meters exist from start-up, so that a rate sees the first failure. */
 final class RoundMeters implements RoundListener {
 
-    private final Map<String, TagMeters> byTag = new ConcurrentHashMap<>();
+    private final Map<String, OfTag> byTag = new ConcurrentHashMap<>();
     private final MeterRegistry registry;
     private final NameTags tags;
 
@@ -33,7 +33,6 @@ final class RoundMeters implements RoundListener {
 
     /** Registers a label's meters, at zero. */
     void declare(String label, Supplier<Duration> period) {
-
         metersOf(label).expect(period);
         metersOf(label).declared = true;
     }
@@ -48,7 +47,7 @@ final class RoundMeters implements RoundListener {
     @Override
     public void callEnded(Call call) {
         String tag = tags.of(call.label(), call.name());
-        TagMeters meters = metersOf(tag);
+        OfTag meters = metersOf(tag);
         if (!meters.declared) {
             meters.expect(call::period);
         }
@@ -60,11 +59,11 @@ final class RoundMeters implements RoundListener {
         }
     }
 
-    private TagMeters metersOf(String tag) {
-        return byTag.computeIfAbsent(tag, TagMeters::new);
+    private OfTag metersOf(String tag) {
+        return byTag.computeIfAbsent(tag, OfTag::new);
     }
 
-    private final class TagMeters {
+    private final class OfTag {
 
         final AtomicLong lastSuccess = new AtomicLong();
         final Counter skipped;
@@ -72,7 +71,7 @@ final class RoundMeters implements RoundListener {
         private final AtomicReference<Supplier<Duration>> period = new AtomicReference<>();
         private final Tags name;
 
-        TagMeters(String tag) {
+        OfTag(String tag) {
             name = Tags.of("name", tag);
             skipped = Meters.skipped(registry, name);
             List.of(Outcome.SUCCESS, Outcome.FAILURE, Outcome.ERROR).forEach(this::timer);

@@ -79,7 +79,6 @@ record LoadedCollection(SessionImplementor session, CollectionType type, Persist
 
     /** Entities are equal by their ids, and embeddables by their attributes. */
     private record Element(Type type, @Nullable Object value, SessionFactoryImplementor factory) {
-
         @Override
         public boolean equals(Object other) {
             return other instanceof Element that && type.isEqual(value, that.value, factory);
