@@ -25,6 +25,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <spring-boot.version>4.2.0</spring-boot.version>
+    <asm.version>9.9.1</asm.version>
     <kotlin.version>2.4.21</kotlin.version>
     <!-- A compiler daemon would outlive the build. -->
     <kotlin.compiler.daemon>false</kotlin.compiler.daemon>

@@ -37,7 +37,7 @@
       <!-- Shaded into the jar, so that it can't clash with an application's own. -->
       <groupId>org.ow2.asm</groupId>
       <artifactId>asm-analysis</artifactId>
-      <version>9.9.1</version>
+      <version>${asm.version}</version>
     </dependency>
     <dependency>
       <groupId>io.lettuce</groupId>

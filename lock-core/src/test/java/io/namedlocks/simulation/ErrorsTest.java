@@ -4,15 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.namedlocks.HeldLock;
+import io.namedlocks.LockMode;
 import io.namedlocks.LockStoreException;
-import io.namedlocks.contract.Leftovers;
 import io.namedlocks.documents.LockUser;
 import io.namedlocks.internal.RegistryBuilder;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -23,7 +19,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** An {@link Error} may strike anywhere. Here it strikes at each place in turn where the queues or the lease use the clock. */
+/** An {@link Error} may strike anywhere. Here it strikes at each place in turn where the cluster's code uses the clock, or allocates. */
 class ErrorsTest {
 
     private final Logger log = Logger.getLogger("io.namedlocks");
@@ -41,15 +37,22 @@ class ErrorsTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 12})
     void aNodeKeepsItsLocksAndEndsEveryWait(int errorsInARow) {
-        int first = 0;
-        for (boolean struck = true; struck; first++) {
-            try {
-                struck = new Run(first, errorsInARow).play();
-            } catch (AssertionError e) {
-                throw new AssertionError("With an error at use " + first + ": " + e.getMessage(), e);
-            }
-        }
-        assertThat(first).as("places tried").isGreaterThan(50);
+        int places = ErrorRun.atEachPlace(
+                errorsInARow,
+                (run, strikes) -> {
+                    run.a.link.deliversWakeUps = false;
+                    run.a.clock.failsLease = true;
+                    run.a.clock.failsQueues = strikes;
+                },
+                ErrorRun::contend);
+
+        assertThat(places).isGreaterThan(50);
+    }
+
+    @ParameterizedTest
+    @ValueSource(classes = {Waiters.class, SeveralNames.class, GivingBack.class, Skips.class, Steals.class})
+    void soItDoesWhicheverAllocationFails(Class<? extends Scene> scene) throws ReflectiveOperationException {
+        FullHeap.run(scene);
     }
 
     @ParameterizedTest
@@ -104,62 +107,65 @@ class ErrorsTest {
                 .hasMessageContaining("in time");
     }
 
-    private static final class Run {
-        final World world = new World();
-        final SimulatedNode a = world.start("a");
-        final SimulatedNode b = world.start("b");
-        final List<CompletableFuture<?>> waits = new ArrayList<>();
-        final List<HeldLock> granted = new ArrayList<>();
-        final List<HeldLock> overlaps = new ArrayList<>();
-        final int first;
-        final int errors;
-        int uses;
+    private abstract static class Scene implements Runnable {
+        abstract void play(ErrorRun run);
 
-        Run(int first, int errors) {
-            this.first = first;
-            this.errors = errors;
+        @Override
+        public void run() {
+            int places = ErrorRun.atEachPlace(1, (run, strikes) -> FullHeap.fails = strikes, this::play);
+            assertThat(places).isGreaterThan(200);
         }
+    }
 
-        /** Returns whether there were that many uses. */
-        boolean play() {
-            a.link.deliversWakeUps = false;
-            HeldLock bystander = world.await(a.locks.request("other").acquireAsync());
-            a.clock.failsQueues = this::strikes;
-            a.clock.failsLease = true;
-            contend();
-            world.pass(150);
-            a.clock.failsQueues = null;
-            world.pass(3 * World.LEASE);
-            assertThat(waits).allMatch(CompletableFuture::isDone);
-
-            contend();
-            world.pass(200);
-            assertThat(waits).as("later requests, at the usual speed").allMatch(CompletableFuture::isDone);
-            assertThat(overlaps).isEmpty();
-            assertThat(bystander.isHeld()).isTrue();
-            world.await(bystander.closeAsync());
-            assertThat(world.records()).isEmpty();
-            assertThat(Leftovers.in(a.locks, Set.of("x"))).isEmpty();
-            return uses > first;
+    public static final class Waiters extends Scene {
+        @Override
+        void play(ErrorRun run) {
+            run.contend();
         }
+    }
 
-        boolean strikes() {
-            return ++uses > first && uses <= first + errors;
+    /** The later names are sent ahead, and taken back. */
+    public static final class SeveralNames extends Scene {
+        @Override
+        void play(ErrorRun run) {
+            run.ask(run.b, run.b.locks.request("y"), 20);
+            run.world.pass(4);
+            run.ask(run.a, run.a.locks.request("x", "y", "z"), 5);
         }
+    }
 
-        void contend() {
-            for (SimulatedNode node : List.of(a, a, b, a, a, b, a)) {
-                node.clock.run(() -> waits.add(
-                        node.locks.request("x").waitForever().acquireAsync().thenAccept(lock -> use(node, lock))));
-                world.pass(4);
+    /** A skipped request waits until its first name has been given back. */
+    public static final class GivingBack extends Scene {
+        @Override
+        void play(ErrorRun run) {
+            run.ask(run.b, run.b.locks.request("y"), 40);
+            run.world.pass(4);
+            run.askIfAvailable(run.a, run.a.locks.request("x", "y"), 5);
+        }
+    }
+
+    /** A shared request loses three races, joins the queue behind a lazy entry, and has to leave it and ask. */
+    public static final class Skips extends Scene {
+        @Override
+        void play(ErrorRun run) {
+            run.a.link.network = Network.where("write", Fate.delayed(15, 1));
+            run.askIfAvailable(run.a, run.a.locks.request("x").mode(LockMode.SHARED), 5);
+            for (int race = 0; race < 3; race++) {
+                run.ask(run.b, run.b.locks.request("x").mode(LockMode.SHARED), 100);
+                run.world.pass(16);
             }
+            run.ask(run.b, run.b.locks.request("x"), 5);
+            run.world.pass(100);
         }
+    }
 
-        void use(SimulatedNode node, HeldLock lock) {
-            granted.stream().filter(HeldLock::isHeld).forEach(overlaps::add);
-            granted.add(lock);
-            world.after(
-                    12, () -> node.clock.run(() -> waits.add(lock.closeAsync().toCompletableFuture())));
+    public static final class Steals extends Scene {
+        @Override
+        void play(ErrorRun run) {
+            run.ask(run.a, run.a.locks.request("x"), 40);
+            run.ask(run.a, run.a.locks.request("x"), 5);
+            run.world.pass(4);
+            run.ask(run.b, run.b.locks.request("x").steal(), 5);
         }
     }
 }
