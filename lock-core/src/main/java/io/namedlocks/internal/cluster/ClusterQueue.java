@@ -308,6 +308,11 @@ final class ClusterQueue {
 
     /** Takes a record from a wake-up or a read. It may be older than what this node's own writes have shown. */
     void onWakeUp(StoreRecord record) {
+        takeNews(record);
+        scheduleNext();
+    }
+
+    private void takeNews(StoreRecord record) {
         boolean known = Payloads.isKnown(record);
         if (known && record.version() > newestVersion) {
             follow(record);
@@ -320,12 +325,11 @@ final class ClusterQueue {
         } else if (doubt != null) {
             refusePastMaxWaiters();
         }
-        scheduleNext();
     }
 
     /** As {@link #onWakeUp}, for a waiter's regular read, which also reminds the nodes whose marks are in its way. */
     void onPoll(StoreRecord record) {
-        onWakeUp(record);
+        takeNews(record);
         if (doubt != null && node.store.deliversWakeUps()) {
             editor.ask(doubt.nodes());
         }
@@ -334,6 +338,7 @@ final class ClusterQueue {
             changedAt = node.scheduler.nanoTime();
             editor.refresh();
         }
+        scheduleNext();
     }
 
     private void follow(StoreRecord record) {
@@ -468,7 +473,7 @@ final class ClusterQueue {
         }
     }
 
-    /** Plans the next write and the next read. A lone holder never reads again, and needs no record. */
+    /** Plans the next write and read, or forgets the queue, and so comes last. A lone holder never reads again, and needs no record. */
     void scheduleNext() {
         boolean steal = waitingThief() != null;
         if (own.mustSendNow() || steal) {
