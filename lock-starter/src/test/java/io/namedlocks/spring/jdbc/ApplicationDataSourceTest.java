@@ -69,6 +69,18 @@ class ApplicationDataSourceTest {
     }
 
     @Test
+    void runsThePoolsInitSqlAfterItsSchemaAsThePoolDoes() throws SQLException {
+        try (HikariDataSource pool = pool(database)) {
+            pool.setSchema("s");
+            pool.setConnectionInitSql("SET search_path TO t");
+            try (Connection own = pool.getConnection()) {
+                assertThat(own.getSchema()).isEqualTo("t");
+            }
+            assertLocksAreIn("t", app(pool));
+        }
+    }
+
+    @Test
     void followsTheSchemaThatAWrapperSets() {
         assertLocksAreIn("s", app(setting(() -> "s")));
     }
