@@ -11,7 +11,6 @@ import io.namedlocks.store.LockStore;
 import io.namedlocks.store.ReadReply;
 import io.namedlocks.store.Renewal;
 import io.namedlocks.store.StoreRecord;
-import io.namedlocks.store.StoreSetupException;
 import io.namedlocks.store.WriteReply;
 import io.namedlocks.store.WriteReply.Outcome;
 import io.namedlocks.store.redis.Primary.Topology;
@@ -85,8 +84,8 @@ public final class RedisLockStore implements LockStore {
     }
 
     /**
-     * A store on a client's cluster. Prefer {@link #ofCluster}: Lettuce has no public way to a cluster client's credentials,
-     * so this reads them by reflection.
+     * A store on a client's cluster. Prefer {@link #ofCluster}: this reads the client's first addresses by reflection. Where it
+     * can't, it asks the cluster for its nodes, whose addresses Lettuce gives without credentials.
      */
     public static RedisLockStore of(RedisClusterClient cluster) {
         List<RedisURI> nodes = new ArrayList<>();
@@ -95,8 +94,7 @@ public final class RedisLockStore implements LockStore {
             initialUris.setAccessible(true);
             ((Iterable<?>) initialUris.invoke(cluster)).forEach(node -> nodes.add((RedisURI) node));
         } catch (ReflectiveOperationException | InaccessibleObjectException e) {
-            throw new StoreSetupException(
-                    "Lettuce does not tell the cluster client's addresses.", "Use RedisLockStore.ofCluster.", e);
+            cluster.getPartitions().forEach(node -> nodes.add(node.getUri()));
         }
         return onCluster(cluster, nodes);
     }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisURI;
 import io.lettuce.core.cluster.RedisClusterClient;
 import io.namedlocks.store.StoreSetupException;
 import io.namedlocks.test.StoreNode;
@@ -138,6 +139,24 @@ class RedisSetupTest extends RedisFixture {
         RedisCluster cluster = RedisCluster.shared();
         RedisClusterClient client = own(RedisClusterClient.create(
                 TestRedis.CLIENT.getResources(), TestRedis.nodesOf(cluster).get(0)));
+        TestRedis.skipFirstPause(RedisLockStore.of(client), namespace);
+
+        StoreNode node = joined(RedisLockStore.of(client), LONG_LEASE);
+
+        assertThat(node.apply(put("k", node.entry("1"))).entries()).hasSize(1);
+    }
+
+    @Test
+    void aClusterClientWhoseSeedsCannotBeReadLendsTheNodesThatItFinds() {
+        RedisCluster cluster = own(RedisCluster.started(1, 5000));
+        cluster.servers().get(0).cli("ACL", "SETUSER", "default", "nopass");
+        RedisClusterClient client =
+                own(new RedisClusterClient(TestRedis.CLIENT.getResources(), TestRedis.nodesOf(cluster)) {
+                    @Override
+                    protected Iterable<RedisURI> getInitialUris() {
+                        throw new UnsupportedOperationException();
+                    }
+                });
         TestRedis.skipFirstPause(RedisLockStore.of(client), namespace);
 
         StoreNode node = joined(RedisLockStore.of(client), LONG_LEASE);

@@ -6,9 +6,8 @@ import io.namedlocks.spring.autoconfigure.RedisLockStoreAutoConfiguration.StoreW
 import io.namedlocks.store.StoreSetupException;
 import io.namedlocks.store.redis.RedisLockStore;
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
-import org.springframework.beans.BeansException;
 import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.data.redis.connection.RedisClusterConfiguration;
@@ -32,37 +31,36 @@ final class LettuceSettings {
     private final LettuceClientConfiguration client;
     private final RedisCredentialsProviderFactory credentials;
 
-    private LettuceSettings(LettuceConnectionFactory factory) {
-        servers = serversOf(factory);
-        client = factory.getClientConfiguration();
+    private LettuceSettings(LettuceClientConfiguration client, RedisConfiguration servers) {
+        this.servers = servers;
+        this.client = client;
         credentials = client.getRedisCredentialsProviderFactory().orElse(new RedisCredentialsProviderFactory() {});
     }
 
     /**
      * The factory has no getter for a static primary and replicas, and then shows the default server, localhost. Only its field
-     * tells the two apart.
+     * tells the two apart, and a proxy's is empty.
      */
-    private static RedisConfiguration serversOf(LettuceConnectionFactory factory) {
+    private static Optional<RedisConfiguration> serversOf(LettuceConnectionFactory factory) {
         RedisStandaloneConfiguration single = factory.getStandaloneConfiguration();
         RedisStandaloneConfiguration unset = new RedisStandaloneConfiguration();
         boolean isSet = !single.getHostName().equals(unset.getHostName()) || single.getPort() != unset.getPort();
-        try {
-            return Stream.of(
-                            factory.getClusterConfiguration(),
-                            factory.getSentinelConfiguration(),
-                            factory.getSocketConfiguration(),
-                            isSet ? single : null)
-                    .<RedisConfiguration>flatMap(Stream::ofNullable)
-                    .findFirst()
-                    .orElseGet(() -> (RedisConfiguration)
-                            Objects.requireNonNull(new DirectFieldAccessor(factory).getPropertyValue("configuration")));
-        } catch (BeansException e) {
-            throw new StoreSetupException(
-                    "The address of the application's Redis can't be read.", "Set named-locks.redis.url.", e);
-        }
+        DirectFieldAccessor fields = new DirectFieldAccessor(factory);
+        return Stream.of(
+                        factory.getClusterConfiguration(),
+                        factory.getSentinelConfiguration(),
+                        factory.getSocketConfiguration(),
+                        isSet ? single : null)
+                .<RedisConfiguration>flatMap(Stream::ofNullable)
+                .findFirst()
+                .or(() -> Optional.of("configuration")
+                        .filter(fields::isReadableProperty)
+                        .map(fields::getPropertyValue)
+                        .map(RedisConfiguration.class::cast));
     }
 
-    static LettuceSettings of(BeanFactory beans) {
+    /** Where the server is not known, the store borrows the factory's client, which knows it. */
+    static StoreWithClient createStore(BeanFactory beans) {
         RedisConnectionFactory factory =
                 beans.getBeanProvider(RedisConnectionFactory.class).getIfUnique();
         if (factory == null) {
@@ -77,10 +75,13 @@ final class LettuceSettings {
                     "Set named-locks.redis.url, which gives the locks a client of their own. Or, in place of Jedis, set"
                             + " spring.data.redis.client-type to lettuce.");
         }
-        return new LettuceSettings(lettuce);
+        return serversOf(lettuce)
+                .map(servers -> new LettuceSettings(lettuce.getClientConfiguration(), servers).createStore())
+                .orElseGet(() -> new StoreWithClient(
+                        RedisLockStore.of((RedisClient) lettuce.getRequiredNativeClient()), () -> {}));
     }
 
-    StoreWithClient createStore() {
+    private StoreWithClient createStore() {
         RedisClient own = client.getClientResources().map(RedisClient::create).orElseGet(RedisClient::create);
         client.getClientOptions().ifPresent(own::setOptions);
         if (servers instanceof RedisClusterConfiguration cluster) {

@@ -55,7 +55,7 @@ public final class RedisLockStoreAutoConfiguration {
                     "named-locks.redis has a username, a password, an ssl-bundle or cluster, but no url.",
                     "Set named-locks.redis.url too.");
         }
-        return LettuceSettings.of(context).createStore();
+        return LettuceSettings.createStore(context);
     }
 
     @Bean

@@ -23,14 +23,17 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.autoconfigure.ssl.SslAutoConfiguration;
 import org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration;
 import org.springframework.boot.data.redis.autoconfigure.DataRedisConnectionDetails;
 import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.data.redis.connection.RedisConfiguration;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
+import org.springframework.data.redis.connection.lettuce.LettuceClientConfiguration;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 
 class RedisLockStoreAutoConfigurationTest {
@@ -131,6 +134,19 @@ class RedisLockStoreAutoConfigurationTest {
 
         assertLocksIn(
                 REDIS, 0, runner.withBean(RedisConnectionFactory.class, () -> new LettuceConnectionFactory(server)));
+    }
+
+    @Test
+    void aFactoryWhoseAddressCannotBeReadLendsItsClient() {
+        RedisStandaloneConfiguration server = new RedisStandaloneConfiguration(REDIS.host(), REDIS.port());
+        server.setPassword("secret");
+        server.setDatabase(6);
+        ProxyFactory proxy = new ProxyFactory(new LettuceConnectionFactory(
+                (RedisConfiguration) server, LettuceClientConfiguration.defaultConfiguration()));
+        proxy.setProxyTargetClass(true);
+
+        assertLocksIn(REDIS, 6, runner.withBean(RedisConnectionFactory.class, () ->
+                (RedisConnectionFactory) proxy.getProxy()));
     }
 
     @Test
