@@ -2,6 +2,7 @@ package io.namedlocks.spi;
 
 import io.namedlocks.HeldLock;
 import io.namedlocks.internal.engine.ThreadHolds;
+import io.namedlocks.internal.engine.UnfinishedWork;
 import org.jspecify.annotations.Nullable;
 
 /** A body that runs under a lock: on one thread, or as async work on many. */
@@ -9,6 +10,11 @@ public interface LockScope extends HeldLock {
     /** The scope of the lock that a body was given. */
     static LockScope of(HeldLock lock) {
         return (LockScope) lock;
+    }
+
+    /** Whether a result of this type does its work after it is returned. A blocking body that returns unfinished work fails. */
+    static boolean isLazy(Class<?> type) {
+        return UnfinishedWork.isLazy(type);
     }
 
     /** The async body of which this thread is running a step, or null. */

@@ -138,6 +138,7 @@ abstract class BodiesTopic extends Topic {
                 lazy,
                 Stream.of(1),
                 List.of(1).iterator(),
+                List.of(1).spliterator(),
                 Optional.of(running))) {
             assertThatThrownBy(() -> a().request(NAME).call(lock -> work))
                     .isInstanceOf(IllegalStateException.class)

@@ -76,7 +76,8 @@ public final class Messages {
     static IllegalStateException unfinished(Hold hold, Object work) {
         return new IllegalStateException("The body under lock " + LockNames.quote(hold.names)
                 + " returned an unfinished " + work.getClass().getName()
-                + ", whose work goes on without the lock. Use callAsync, or wait for the result in the body.");
+                + ", whose work goes on without the lock. Wait for the result in the body, or use callAsync. An annotated"
+                + " method can declare its return type as CompletionStage, Mono or Flux.");
     }
 
     static LockTimeoutException branchTimedOut(Hold hold) {

@@ -2,32 +2,41 @@ package io.namedlocks.internal.engine;
 
 import io.namedlocks.Attempt;
 import java.util.Arrays;
-import java.util.Iterator;
-import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.Flow;
 import java.util.concurrent.Future;
-import java.util.stream.BaseStream;
 import org.jspecify.annotations.Nullable;
 
 /** Recognises a blocking body's result that stands for work which is still going on or has yet to start. */
-final class UnfinishedWork {
+public final class UnfinishedWork {
 
-    /** Whether instances may be such work, or wrap it. Reactive Streams is known by name only. */
-    private static final ClassValue<Boolean> SUSPECT = new ClassValue<>() {
+    /** Types whose instances, of whatever class, do their work after they are returned. Most are optional, and so known by name. */
+    private static final Set<String> LAZY = Set.of(
+            "java.util.concurrent.CompletionStage",
+            "java.util.concurrent.Future",
+            "java.util.concurrent.Flow$Publisher",
+            "java.util.stream.BaseStream",
+            "java.util.Iterator",
+            "java.util.Spliterator",
+            "org.reactivestreams.Publisher",
+            "org.springframework.web.context.request.async.DeferredResult",
+            "org.springframework.web.context.request.async.WebAsyncTask",
+            "org.springframework.web.servlet.mvc.method.annotation.ResponseBodyEmitter",
+            "org.springframework.web.servlet.mvc.method.annotation.StreamingResponseBody",
+            "io.reactivex.rxjava3.core.CompletableSource",
+            "io.reactivex.rxjava3.core.MaybeSource",
+            "io.reactivex.rxjava3.core.ObservableSource",
+            "io.reactivex.rxjava3.core.SingleSource",
+            "io.smallrye.mutiny.Uni",
+            "kotlin.sequences.Sequence",
+            "kotlinx.coroutines.Job",
+            "kotlinx.coroutines.flow.Flow");
+
+    private static final ClassValue<Boolean> IS_LAZY = new ClassValue<>() {
         @Override
         protected Boolean computeValue(Class<?> type) {
-            return List.of(
-                                    Optional.class,
-                                    Attempt.class,
-                                    CompletionStage.class,
-                                    Future.class,
-                                    Flow.Publisher.class,
-                                    BaseStream.class,
-                                    Iterator.class)
-                            .contains(type)
-                    || type.getName().equals("org.reactivestreams.Publisher")
+            return LAZY.contains(type.getName())
                     || (type.getSuperclass() != null && get(type.getSuperclass()))
                     || Arrays.stream(type.getInterfaces()).anyMatch(this::get);
         }
@@ -35,14 +44,18 @@ final class UnfinishedWork {
 
     private UnfinishedWork() {}
 
+    public static boolean isLazy(Class<?> type) {
+        return IS_LAZY.get(type);
+    }
+
     /** The unfinished work in a result, or null. */
     static @Nullable Object in(@Nullable Object result) {
-        if (result == null || result instanceof Boolean || !SUSPECT.get(result.getClass())) {
-            return null;
-        } else if (result instanceof Optional<?> optional) {
+        if (result instanceof Optional<?> optional) {
             return in(optional.orElse(null));
         } else if (result instanceof Attempt<?> attempt) {
             return attempt.skipped() ? null : in(attempt.value());
+        } else if (result == null || result instanceof Boolean || !isLazy(result.getClass())) {
+            return null;
         }
         Object work = result instanceof CompletionStage<?> stage ? stage.toCompletableFuture() : result;
         return work instanceof Future<?> future && future.isDone() ? null : result;

@@ -3,7 +3,6 @@ package io.namedlocks.spring.internal.advice;
 import io.namedlocks.HeldLock;
 import io.namedlocks.spi.Guard;
 import io.namedlocks.spi.LockScope;
-import io.namedlocks.spring.internal.declared.GuardedMethod;
 import io.namedlocks.spring.internal.declared.Returns;
 import io.namedlocks.spring.internal.tx.ThreadTransaction;
 import java.util.List;
@@ -19,15 +18,11 @@ import org.jspecify.annotations.Nullable;
 final class BlockingCalls implements MethodInterceptor {
 
     private final BoundGuard[] guards;
-    private final GuardedMethod declared;
     private final boolean awaitsFuture;
-    private final boolean returnsObject;
 
     BlockingCalls(List<BoundGuard> guards) {
         this.guards = guards.toArray(BoundGuard[]::new);
-        this.declared = guards.get(0).declared;
-        this.awaitsFuture = declared.returns() == Returns.AWAITED_FUTURE;
-        this.returnsObject = declared.resultType() == Object.class;
+        this.awaitsFuture = guards.get(0).declared.returns() == Returns.AWAITED_FUTURE;
     }
 
     @Override
@@ -50,7 +45,8 @@ final class BlockingCalls implements MethodInterceptor {
 
     private @Nullable Object run(MethodInvocation call, int depth, @Nullable HeldLock lock) throws Throwable {
         if (depth == guards.length) {
-            return lock == null && !awaitsFuture ? call.proceed() : finish(call.proceed(), lock);
+            Object result = call.proceed();
+            return awaitsFuture && result instanceof Future<?> future ? await(future, lock) : result;
         }
         Guard guard = guards[depth].guardFor(call);
         return guard == null
@@ -58,26 +54,11 @@ final class BlockingCalls implements MethodInterceptor {
                 : guards[depth].resultOf(guard.call(inner -> run(call, depth + 1, inner)), guard);
     }
 
-    private @Nullable Object finish(@Nullable Object result, @Nullable HeldLock lock) throws ExecutionException {
-        if (awaitsFuture && result instanceof Future<?> future) {
-            if (lock != null && !future.isDone()) {
-                LockScope.of(lock).workContinues();
-            }
-            return await(future);
-        } else if (returnsObject
-                && result != null
-                && Returns.isLazy(result.getClass())
-                && !(result instanceof Future<?> future && future.isDone())) {
-            throw new IllegalStateException(
-                    declared.owner() + " returned a " + result.getClass().getName()
-                            + ", whose work would go on without the lock. Declare the return type as CompletionStage, Mono or"
-                            + " Flux, or return a finished result.");
-        }
-        return result;
-    }
-
     /** An interrupt does not stop the future's work, so it must not end the hold. */
-    private static @Nullable Object await(Future<?> future) throws ExecutionException {
+    private static @Nullable Object await(Future<?> future, @Nullable HeldLock lock) throws ExecutionException {
+        if (lock != null && !future.isDone()) {
+            LockScope.of(lock).workContinues();
+        }
         boolean interrupted = false;
         try {
             while (true) {

@@ -1,9 +1,9 @@
 package io.namedlocks.spring.internal.declared;
 
 import io.namedlocks.Attempt;
+import io.namedlocks.spi.LockScope;
 import io.namedlocks.store.StoreSetupException;
 import java.lang.reflect.Method;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -32,28 +32,6 @@ public enum Returns {
     /** When the collection of its Kotlin {@code Flow} ends. */
     FLOW;
 
-    /** Types whose instances, of whatever class, do their work after they are returned. */
-    private static final Set<String> LAZY = Set.of(
-            "java.util.concurrent.CompletionStage",
-            "java.util.concurrent.Future",
-            "java.util.concurrent.Flow$Publisher",
-            "java.util.stream.BaseStream",
-            "java.util.Iterator",
-            "java.util.Spliterator",
-            "org.reactivestreams.Publisher",
-            "org.springframework.web.context.request.async.DeferredResult",
-            "org.springframework.web.context.request.async.WebAsyncTask",
-            "org.springframework.web.servlet.mvc.method.annotation.ResponseBodyEmitter",
-            "org.springframework.web.servlet.mvc.method.annotation.StreamingResponseBody",
-            "io.reactivex.rxjava3.core.CompletableSource",
-            "io.reactivex.rxjava3.core.MaybeSource",
-            "io.reactivex.rxjava3.core.ObservableSource",
-            "io.reactivex.rxjava3.core.SingleSource",
-            "io.smallrye.mutiny.Uni",
-            "kotlin.sequences.Sequence",
-            "kotlinx.coroutines.Job",
-            "kotlinx.coroutines.flow.Flow");
-
     /** Lazy when declared as such. An ordinary class may well implement one. */
     private static final Set<Class<?>> TASKS = Set.of(Callable.class, Runnable.class, Supplier.class);
 
@@ -75,15 +53,6 @@ public enum Returns {
             OptionalDouble.empty(),
             Attempt.class,
             Attempt.skip());
-
-    private static final ClassValue<Boolean> IS_LAZY = new ClassValue<>() {
-        @Override
-        protected Boolean computeValue(Class<?> type) {
-            return LAZY.contains(type.getName())
-                    || (type.getSuperclass() != null && get(type.getSuperclass()))
-                    || Arrays.stream(type.getInterfaces()).anyMatch(this::get);
-        }
-    };
 
     public static Returns of(Method method, ResolvableType type, boolean async) {
         Class<?> raw = type.toClass();
@@ -108,7 +77,7 @@ public enum Returns {
         while (WRAPPERS.contains(result.toClass().getName())) {
             result = result.getGeneric();
         }
-        if (isLazy(result.toClass()) || TASKS.contains(result.toClass())) {
+        if (LockScope.isLazy(result.toClass()) || TASKS.contains(result.toClass())) {
             throw new StoreSetupException(
                     "it returns " + type + ", whose work would go on after the lock is released.",
                     returns == SUSPEND
@@ -116,11 +85,6 @@ public enum Returns {
                             : "Return a finished result such as a List, or else a CompletionStage, Mono or Flux of one.");
         }
         return returns;
-    }
-
-    /** Whether instances of the class do their work after they are returned. */
-    public static boolean isLazy(Class<?> type) {
-        return IS_LAZY.get(type);
     }
 
     /** Whether the caller gets the result itself, once the work has ended. */
