@@ -5,7 +5,9 @@ import io.namedlocks.LockInfo;
 import io.namedlocks.LockListener;
 import io.namedlocks.internal.cluster.ClusterTable;
 import io.namedlocks.internal.engine.Engine;
+import io.namedlocks.internal.engine.Hold;
 import io.namedlocks.internal.engine.Pages;
+import io.namedlocks.internal.engine.Ticket;
 import io.namedlocks.internal.leaders.Elections;
 import io.namedlocks.internal.leaders.Rounds;
 import io.namedlocks.spi.ActiveRequest;
@@ -66,7 +68,12 @@ record Admin(Engine engine, Rounds allRounds, Elections elections) implements Lo
 
     @Override
     public List<ActiveRequest> activity() {
-        return engine.activity();
+        return engine.table().tickets().stream()
+                .filter(ticket -> !ticket.name().startsWith(LockNames.RESERVED))
+                .map(Ticket::hold)
+                .distinct()
+                .map(Hold::view)
+                .toList();
     }
 
     @Override

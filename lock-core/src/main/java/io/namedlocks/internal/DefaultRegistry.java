@@ -139,7 +139,7 @@ public final class DefaultRegistry implements NamedLockRegistry, LockEngine {
             UnaryOperator<LockRequest> options, boolean ifAvailable, @Nullable String transactionName) {
         return ((Request) options.apply(engine.request("unnamed")))
                 .inTransaction(transactionName)
-                .prepare(ifAvailable);
+                .guard(ifAvailable);
     }
 
     @Override

@@ -4,7 +4,6 @@ import io.namedlocks.LockListener;
 import io.namedlocks.LockLostException;
 import io.namedlocks.internal.time.Daemons;
 import io.namedlocks.internal.time.Scheduler;
-import io.namedlocks.spi.ActiveRequest;
 import io.namedlocks.spi.BlockingHooks;
 import io.namedlocks.spi.LockAdmin;
 import io.namedlocks.spi.LockNames;
@@ -40,12 +39,9 @@ public final class Engine {
     /** Where async requests that have failed are ended. Many fail at once, and the user's executor may be the very thing that is stuck. */
     final Executor failures;
 
-    /** The first of the holds, and of the futures, for {@link Recovery}. This monitor guards both lists. */
+    /** The first of the holds for {@link Recovery}. This monitor guards their list. */
     @Nullable
     Hold toRepair;
-
-    @Nullable
-    AsyncCall<?> toFail;
 
     final Messages.Recent recentQueues = new Messages.Recent();
 
@@ -109,16 +105,6 @@ public final class Engine {
             throw new IllegalStateException("Thread " + LockNames.quote(LockNames.of(Thread.currentThread()))
                     + " does not hold lock " + Messages.describe(this, name));
         }
-    }
-
-    /** This node's holds and waiting requests, without the library's own. */
-    public List<ActiveRequest> activity() {
-        return table.tickets().stream()
-                .filter(ticket -> !ticket.name.startsWith(LockNames.RESERVED))
-                .map(Ticket::hold)
-                .distinct()
-                .<ActiveRequest>map(Hold::view)
-                .toList();
     }
 
     /** Refuses new requests and aborts the waiting ones. */

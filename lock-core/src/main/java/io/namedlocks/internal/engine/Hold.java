@@ -3,6 +3,7 @@ package io.namedlocks.internal.engine;
 import io.namedlocks.HeldLock;
 import io.namedlocks.LockLostException.Reason;
 import io.namedlocks.NamedLockException;
+import io.namedlocks.spi.ActiveRequest;
 import io.namedlocks.spi.LockNames;
 import java.time.Instant;
 import java.util.Collections;
@@ -73,9 +74,12 @@ public final class Hold {
     private @Nullable Supplier<? extends NamedLockException> cause;
     private volatile @Nullable Sharing sharing;
 
-    /** For {@link Recovery}: the next in its list, or this hold at the end, and whether to close the hold. */
+    /** For {@link Recovery}: the next in its list, or this hold at the end; a future to fail; and whether to close the hold. */
     @Nullable
     Hold nextToRepair;
+
+    @Nullable
+    AsyncCall<?> callToFail;
 
     private boolean forsaken;
 
@@ -401,6 +405,11 @@ public final class Hold {
             takeAway(Reason.EVICTED); // Its work may go on, and must know that it has no lock.
         }
         var unused = isClosed() ? (state < PIN ? free() : null) : forsaken ? release() : null;
+        AsyncCall<?> call = callToFail;
+        if (call != null && forsaken) {
+            NamedLockException failure = Messages.aborted(this, Messages.ERROR, null);
+            engine().failures.execute(() -> call.failEarly(failure));
+        }
     }
 
     // State
@@ -506,7 +515,7 @@ public final class Hold {
         engine().listeners.tell(listener -> listener.holdEnded(view(), nanos, loss));
     }
 
-    RequestView view() {
+    public ActiveRequest view() {
         return view != null ? view : new RequestView(this);
     }
 

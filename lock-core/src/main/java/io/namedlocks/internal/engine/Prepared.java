@@ -13,7 +13,7 @@ import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** A request as frameworks run it, with its own names or with others. */
-record Prepared(Request request, boolean ifAvailable) implements PreparedRequest, Guard {
+public record Prepared(Request request, boolean ifAvailable) implements PreparedRequest, Guard {
     @Override
     public Guard forName(String name) {
         return new Prepared(request.forName(LockNames.check(name)), ifAvailable);

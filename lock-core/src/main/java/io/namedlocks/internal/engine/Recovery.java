@@ -75,9 +75,6 @@ public final class Recovery {
                 return;
             }
         }
-        while (AsyncCall.failNextOf(engine)) {
-            // Their names are free by now.
-        }
     }
 
     private static @Nullable Hold nextOf(Engine engine) {

@@ -9,7 +9,6 @@ import io.namedlocks.LockRequest;
 import io.namedlocks.spi.Guard;
 import io.namedlocks.spi.LockNames;
 import io.namedlocks.spi.LockScope;
-import io.namedlocks.spi.PreparedRequest;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -44,13 +43,8 @@ public final class Request implements LockRequest, Guard.Source {
         return with(copy -> copy.transactionName = name);
     }
 
-    /** These options for any names. */
-    public PreparedRequest prepare(boolean ifAvailable) {
-        return new Prepared(this, ifAvailable);
-    }
-
     @Override
-    public Guard guard(boolean ifAvailable) {
+    public Prepared guard(boolean ifAvailable) {
         return new Prepared(this, ifAvailable);
     }
 

@@ -58,5 +58,7 @@ interface Dialect {
     void install(Connection connection, DedicatedConnection.Call<Boolean> isCurrent) throws SQLException;
 
     /** Whether the database sends notifications. */
-    boolean notifies();
+    default boolean notifies() {
+        return false;
+    }
 }

@@ -84,9 +84,4 @@ record MySqlDialect(SqlText sql) implements Dialect {
             Statements.execute(connection, sql.get("unlock-schema"));
         }
     }
-
-    @Override
-    public boolean notifies() {
-        return false;
-    }
 }
