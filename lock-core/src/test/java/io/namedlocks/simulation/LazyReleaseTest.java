@@ -73,6 +73,22 @@ class LazyReleaseTest extends TwoNodes {
     }
 
     @Test
+    void withoutWakeUpsANewHoldIsSkippedWithin200Milliseconds() {
+        a.link.deliversWakeUps = false;
+        b.link.deliversWakeUps = false;
+        long longest = 0;
+        for (int sinceTick = 0; sinceTick < 50; sinceTick++) {
+            world.pass((int) (50 - world.now() % 50) + sinceTick);
+            HeldLock holder = world.await(ask(a.locks.request("order:" + sinceTick)));
+            long start = world.now();
+            assertThat(attempt(b.locks.request(holder.name()))).isEmpty();
+            longest = Math.max(longest, world.now() - start);
+            holder.closeAsync();
+        }
+        assertThat(longest).as("milliseconds on the simulated clock").isBetween(50L, 200L);
+    }
+
+    @Test
     void aHolderThatWasAskedIsSkippedWithoutAWriteAndConfirmsItsRelease() {
         HeldLock holder = hold(a);
         assertThat(attempt(b.locks.request(NAME))).isEmpty();
