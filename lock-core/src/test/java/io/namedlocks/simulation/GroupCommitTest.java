@@ -7,7 +7,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** A distant store that takes one write at a time. */
+/** A store that takes one write at a time. */
 class GroupCommitTest extends TwoNodes {
     @BeforeEach
     void grantThreeNamesInOneWrite() {
@@ -24,6 +24,23 @@ class GroupCommitTest extends TwoNodes {
         IntStream.range(0, 3).forEach(i -> ask(a.locks.request("second:" + i)).isDone());
 
         assertThat(a.link.writes).extracting(List::size).containsExactly(3);
+    }
+
+    /** On this node's clock, a round trip takes 0.2 ms. */
+    @Test
+    void soTheyDoWhereTheStoreIsNear() {
+        SimulatedNode near = new SimulatedNode(world, "near", 0.1, Network.PROMPT);
+        world.await(ask(near.locks.request("joined")));
+        world.await(IntStream.range(0, 4)
+                .mapToObj(i -> ask(near.locks.request("second:" + i)))
+                .toList()
+                .get(3));
+        near.link.writes.clear();
+
+        IntStream.range(0, 3).forEach(i -> ask(near.locks.request("third:" + i)).isDone());
+
+        assertThat(near.link.writes).extracting(List::size).containsExactly(3);
+        near.shutDown();
     }
 
     @Test

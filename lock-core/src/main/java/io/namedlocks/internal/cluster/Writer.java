@@ -311,7 +311,7 @@ final class Writer {
                     written(editor, batch.number());
                 }
             }
-            if (distant && allowedInFlight == 1) {
+            if (!node.store.pipelinesWrites()) {
                 gather(batch, reply);
             }
         }
