@@ -13,7 +13,11 @@ import java.util.Map;
  */
 final class Poller {
     private static final int MAX_KEYS = 256;
-    private static final long FASTEST = Timing.millis(1) / 2;
+    private static final long FASTEST = Timing.millis(1) / 4;
+
+    /** About the least that a node's turn takes. Reads from further back would only slow down the writes. */
+    private static final long TURN = Timing.millis(1);
+
     private static final long SLOWEST_NEAR_HEAD = Timing.millis(50);
     private static final long SLOWEST = Timing.millis(250);
 
@@ -41,7 +45,7 @@ final class Poller {
         long now = node.scheduler.nanoTime();
         long delay = Timing.REREAD;
         if (turnsAhead > 0 && (name.doubt != null || !node.store.deliversWakeUps())) {
-            long eager = Math.max(FASTEST, (now - unchangedSince) / 8) * turnsAhead;
+            long eager = Math.max(FASTEST + (turnsAhead - 1) * TURN, (now - unchangedSince) / 8 * turnsAhead);
             delay = Math.min(eager, turnsAhead == 1 ? SLOWEST_NEAR_HEAD : SLOWEST);
             alarm.setFor(now + delay, now);
         }
