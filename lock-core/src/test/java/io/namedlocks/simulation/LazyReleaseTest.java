@@ -109,6 +109,24 @@ class LazyReleaseTest extends TwoNodes {
     }
 
     @Test
+    void aNodeThatKeepsBeingSkippedReadsNewNamesFirstUntilOneIsFree() {
+        for (int i = 0; i < 4; i++) {
+            HeldLock holder = world.await(ask(a.locks.request("order:" + i).steal()));
+            b.link.writes.clear();
+            assertThat(attempt(b.locks.request(holder.name()))).isEmpty();
+            assertThat(b.link.writes).as("skip %d", i).hasSize(i < 3 ? 1 : 0);
+        }
+        assertThat(attempt(b.locks.request("free"))).isPresent();
+        world.pass(5);
+
+        b.link.network = Network.where("read", Fate.DROPPED);
+        var next = b.locks.request("also free").acquireIfAvailableAsync();
+        world.pass(5);
+        assertThat(next).isDone();
+        next.join().orElseThrow().closeAsync();
+    }
+
+    @Test
     void aLostWriteIsSettledByAWriteAndNotByARead() {
         hold(a);
         assertThat(attempt(b.locks.request(NAME))).isEmpty();

@@ -11,12 +11,17 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /**
- * Foresees that a write will be refused, as an "if available" request for a name that was taken a moment ago is. A read shows
- * that just as well, and costs the store far less. Guarded by the {@link Node}'s monitor.
+ * Foresees that a write will be refused, as an "if available" request for a name that was taken a moment ago is, or one
+ * on a node that keeps coming second. A read shows that just as well, and costs the store far less.
+ * Guarded by the {@link Node}'s monitor.
  */
 final class Refusals {
+    private static final int HABIT = 3;
+
     /** The hashes of some keys that were last wanted free, and found taken. Only a hint. */
     private final int[] taken = new int[256];
+
+    private int inARow;
 
     private static boolean needsFreeKey(Edit edit) {
         return edit.expectedVersion() == StoreRecord.ABSENT && edit.isLonePut();
@@ -28,13 +33,15 @@ final class Refusals {
 
     void note(Edit edit, Result result) {
         if (needsFreeKey(edit)) {
-            taken[slot(edit)] = result.outcome() == Outcome.REFUSED ? edit.key().hashCode() : 0;
+            inARow = result.outcome() == Outcome.REFUSED ? Math.min(inARow + 1, HABIT) : 0;
+            taken[slot(edit)] = inARow > 0 ? edit.key().hashCode() : 0;
         }
     }
 
     boolean areLikely(List<Edit> edits) {
         for (Edit edit : edits) {
-            if (!needsFreeKey(edit) || taken[slot(edit)] != edit.key().hashCode()) {
+            if (!needsFreeKey(edit)
+                    || (inARow < HABIT && taken[slot(edit)] != edit.key().hashCode())) {
                 return false;
             }
         }
