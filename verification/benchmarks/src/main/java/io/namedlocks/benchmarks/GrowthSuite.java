@@ -41,7 +41,7 @@ final class GrowthSuite {
             try (TcpProxy proxy = TcpProxy.to(RedisServer.shared().port());
                     NamedLockRegistry locks = RedisContenders.registry(proxy.port())) {
                 for (int count : List.of(10_000, 100_000)) {
-                    List<HeldLock> held = Site.hold(locks, "held:", count);
+                    List<HeldLock> held = holdForAWhile(locks, count);
                     long before = proxy.packetsToServer();
                     Thread.sleep(5000);
                     heartbeat.row(count, (proxy.packetsToServer() - before) / 5.0);
@@ -81,11 +81,16 @@ final class GrowthSuite {
                 / holders;
     }
 
-    /** Takes and releases free names while this many others are held. */
-    private static double beside(NamedLockRegistry locks, int others) {
-        List<HeldLock> held = Site.hold(locks, "held:", others);
+    private static List<HeldLock> holdForAWhile(NamedLockRegistry locks, int names) {
+        List<HeldLock> held = Site.hold(locks, "held:", names);
         LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1500));
         locks.query("held:0"); // waits for the rewrite that each hold costs once, when it has lasted a second
+        return held;
+    }
+
+    /** Takes and releases free names while this many others are held. */
+    private static double beside(NamedLockRegistry locks, int others) {
+        List<HeldLock> held = holdForAWhile(locks, others);
         List<String> names = IntStream.range(0, 100).mapToObj(i -> "free:" + i).toList();
         double micros =
                 Timed.micros(() -> names.forEach(name -> locks.request(name).run(lock -> {})));
