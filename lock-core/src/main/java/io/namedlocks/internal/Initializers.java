@@ -1,6 +1,7 @@
 package io.namedlocks.internal;
 
 import io.namedlocks.store.LockStore;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,22 +32,32 @@ final class Initializers {
             store.redis.Replicas$State store.redis.Script store.redis.ServerInfo store.redis.Subscription
             """;
 
+    /** What a JDBC store's first failure would initialize in the JDK and in PostgreSQL's driver. */
+    private static final String OF_SQL_FAILURES =
+            "java.sql.SQLException org.postgresql.util.GT org.postgresql.util.PSQLState org.postgresql.util.ServerErrorMessage";
+
     private Initializers() {}
 
     /** Leaves out the other stores, whose clients may be absent. */
     static void runFor(@Nullable LockStore store) {
+        String own = store == null ? "" : store.getClass().getPackageName();
         for (String name : CLASSES.strip().split("\\s+", -1)) {
             String type = "io.namedlocks." + name;
             if (!name.matches("store\\.\\w+\\..*")
-                    || (store != null
-                            && type.substring(0, type.lastIndexOf('.'))
-                                    .equals(store.getClass().getPackageName()))) {
-                try {
-                    Class.forName(type);
-                } catch (ClassNotFoundException absent) {
-                    // A native image finds no class by its name.
-                }
+                    || type.substring(0, type.lastIndexOf('.')).equals(own)) {
+                initialize(type);
             }
+        }
+        if (own.equals("io.namedlocks.store.jdbc")) {
+            List.of(OF_SQL_FAILURES.split(" ", -1)).forEach(Initializers::initialize);
+        }
+    }
+
+    private static void initialize(String type) {
+        try {
+            Class.forName(type);
+        } catch (ClassNotFoundException absent) {
+            // The driver is another, or this is a native image, which finds no class by its name.
         }
     }
 }

@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.namedlocks.store.jdbc.JdbcLockStore;
+import io.namedlocks.testservers.JavaProcess;
 import java.util.List;
+import java.util.Properties;
 import org.junit.jupiter.api.Test;
 
 class InitializersTest {
@@ -22,5 +25,30 @@ class InitializersTest {
                         .toList();
 
         assertThat(Initializers.CLASSES.strip().split("\\s+", -1)).containsExactlyInAnyOrderElementsOf(found);
+    }
+
+    @Test
+    void aJdbcStoreAlsoRunsThoseOfTheDriversFailures() {
+        try (JavaProcess process = JavaProcess.main(JdbcStart.class)
+                .jvmOptions("-Xlog:class+init=info")
+                .start()) {
+            assertThat(process.awaitExit()).isZero();
+            assertThat(process.output()
+                            .lines()
+                            .filter(line -> line.contains("Initializing '"))
+                            .map(line -> line.split("'", 3)[1]))
+                    .contains(
+                            "java/sql/SQLException",
+                            "org/postgresql/util/PSQLState",
+                            "org/postgresql/util/GT",
+                            "org/postgresql/util/ServerErrorMessage");
+        }
+    }
+
+    static final class JdbcStart {
+        public static void main(String[] arguments) {
+            Initializers.runFor(
+                    JdbcLockStore.builder("jdbc:unused", new Properties()).build());
+        }
     }
 }
