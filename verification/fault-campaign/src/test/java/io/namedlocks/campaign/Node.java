@@ -99,11 +99,12 @@ final class Node implements AutoCloseable {
 
     /** Kills the process, and keeps its output. */
     void kill() {
+        String end = process.isAlive() ? "" : "\nThe process had ended, with code " + process.awaitExit();
         process.close();
         try {
             Files.writeString(
                     directory.resolve("node-" + number + ".log"),
-                    process.output() + "\n",
+                    process.output() + end + "\n",
                     StandardOpenOption.CREATE,
                     StandardOpenOption.APPEND);
         } catch (IOException e) {
