@@ -35,6 +35,9 @@ final class AsyncCall<R> extends CompletableFuture<R> {
 
     private final Hold hold;
 
+    /** As {@link Hold#nextToRepair}. */
+    private @Nullable AsyncCall<?> nextToFail;
+
     /** Null for a handle. */
     private final @Nullable Work work;
 
@@ -117,8 +120,33 @@ final class AsyncCall<R> extends CompletableFuture<R> {
 
     /** Leaves it to {@link Recovery} to free the names and fail this future. */
     void cutShort() {
-        hold.callToFail = this;
         hold.cutShort(true);
+        Engine engine = hold.options.engine;
+        synchronized (engine) {
+            if (nextToFail == null) {
+                nextToFail = engine.toFail != null ? engine.toFail : this;
+                engine.toFail = this;
+            }
+        }
+    }
+
+    /** Fails the first of an engine's calls that were cut short, and returns whether there was one. */
+    static boolean failNextOf(Engine engine) {
+        AsyncCall<?> call;
+        synchronized (engine) {
+            call = engine.toFail;
+        }
+        if (call == null) {
+            return false;
+        }
+        NamedLockException failure = Messages.aborted(call.hold, Messages.ERROR, null);
+        engine.failures.execute(() -> call.failEarly(failure));
+        synchronized (engine) {
+            if (call.equals(engine.toFail)) {
+                engine.toFail = call.equals(call.nextToFail) ? null : call.nextToFail;
+            }
+        }
+        return true;
     }
 
     /** Goes on after the wait. {@code hop} is true on a thread that must not run the body. */

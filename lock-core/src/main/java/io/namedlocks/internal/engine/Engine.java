@@ -39,9 +39,12 @@ public final class Engine {
     /** Where async requests that have failed are ended. Many fail at once, and the user's executor may be the very thing that is stuck. */
     final Executor failures;
 
-    /** The first of the holds for {@link Recovery}. This monitor guards their list. */
+    /** The first of the holds, and of the futures, for {@link Recovery}. This monitor guards both lists. */
     @Nullable
     Hold toRepair;
+
+    @Nullable
+    AsyncCall<?> toFail;
 
     final Messages.Recent recentQueues = new Messages.Recent();
 

@@ -74,12 +74,9 @@ public final class Hold {
     private @Nullable Supplier<? extends NamedLockException> cause;
     private volatile @Nullable Sharing sharing;
 
-    /** For {@link Recovery}: the next in its list, or this hold at the end; a future to fail; and whether to close the hold. */
+    /** For {@link Recovery}: the next in its list, or this hold at the end, and whether to close the hold. */
     @Nullable
     Hold nextToRepair;
-
-    @Nullable
-    AsyncCall<?> callToFail;
 
     private boolean forsaken;
 
@@ -405,11 +402,6 @@ public final class Hold {
             takeAway(Reason.EVICTED); // Its work may go on, and must know that it has no lock.
         }
         var unused = isClosed() ? (state < PIN ? free() : null) : forsaken ? release() : null;
-        AsyncCall<?> call = callToFail;
-        if (call != null && forsaken) {
-            NamedLockException failure = Messages.aborted(this, Messages.ERROR, null);
-            engine().failures.execute(() -> call.failEarly(failure));
-        }
     }
 
     // State

@@ -75,6 +75,9 @@ public final class Recovery {
                 return;
             }
         }
+        while (AsyncCall.failNextOf(engine)) {
+            // Their names are free by now.
+        }
     }
 
     private static @Nullable Hold nextOf(Engine engine) {
