@@ -41,6 +41,9 @@ final class Candidate implements Leadership {
     private volatile @Nullable Term term;
     private volatile boolean stepDue;
 
+    /** Set before anything that an {@link Error} could cut short, so that a step finishes the closing. */
+    volatile boolean closed;
+
     private static final class Term {
         final HeldLock lock;
         final CompletableFuture<Void> released = new CompletableFuture<>();
@@ -87,7 +90,7 @@ final class Candidate implements Leadership {
 
     /** Begins a term if the request has been granted, and a pause if it has failed. */
     private synchronized void takeOutcome() {
-        if (standing == null || !standing.isDone()) {
+        if (withdrawn || standing == null || !standing.isDone()) {
             return;
         }
         try {
@@ -122,6 +125,7 @@ final class Candidate implements Leadership {
     private synchronized boolean isStepDue() {
         Term last = term;
         return stepDue
+                || closed
                 || mayStand()
                 || (standing != null && standing.isDone())
                 || (last != null && !last.retired && !isLeading(last));
@@ -145,15 +149,22 @@ final class Candidate implements Leadership {
     }
 
     private void step() {
+        boolean closing = closed;
+        if (closing) {
+            withdraw();
+        }
         takeOutcome();
         Term present = term;
         if (present != null && !present.retired) {
             announce(present);
-            if (!isLeading(present)) {
+            if (closing || !isLeading(present)) {
                 retire(present);
             }
         }
         stand();
+        if (closing) {
+            elections.candidates.remove(this);
+        }
     }
 
     /** Tells a term to the listeners that have not heard of it. The candidate's own, which may block, is last. */
@@ -207,11 +218,10 @@ final class Candidate implements Leadership {
     /** Gives up the place in the queue, and never stands again. */
     synchronized void withdraw() {
         withdrawn = true;
-        CompletableFuture<HeldLock> asked = standing;
-        standing = null;
-        if (asked != null && !asked.cancel(false)) {
-            var unused = asked.thenAccept(HeldLock::closeAsync);
+        if (standing != null && !standing.cancel(false) && !standing.isCompletedExceptionally()) {
+            standing.join().closeAsync();
         }
+        standing = null;
     }
 
     /** Ends the term, if there is one, and returns the wait for its release. */
@@ -233,6 +243,7 @@ final class Candidate implements Leadership {
 
     @Override
     public void close() {
+        closed = true;
         withdraw();
         resign();
         elections.candidates.remove(this);

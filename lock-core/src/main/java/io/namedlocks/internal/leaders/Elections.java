@@ -49,9 +49,14 @@ public final class Elections {
         }
         Candidate candidate = new Candidate(
                 this, name, engine.request(LockAdmin.Kind.LEADER, name).waitForever(), listener);
-        candidates.add(candidate);
-        checks.start();
-        candidate.stand();
+        try {
+            candidates.add(candidate);
+            checks.start();
+            candidate.stand();
+        } catch (Error e) {
+            candidate.closed = true; // Its caller gets nothing to close.
+            throw e;
+        }
         return candidate;
     }
 
