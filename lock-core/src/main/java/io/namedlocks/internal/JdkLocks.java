@@ -12,10 +12,10 @@ import io.namedlocks.internal.engine.Futures;
 import io.namedlocks.spi.LockNames;
 import java.time.Duration;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
@@ -27,18 +27,14 @@ final class JdkLocks {
     /** The JDK gives a free lock whatever the time-out, while a request's time-out includes the trip to the store. */
     private static final Duration SHORTER_THAN_A_STORE_MAY_TAKE = Duration.ofMillis(100);
 
-    private record Key(Thread thread, String name) {}
-
     /** {@code counts} has how often the thread has locked in each mode, and no zeros. */
-    private record Holding(HeldLock handle, Map<LockMode, Long> counts) {
-        Holding(HeldLock handle) {
-            this(handle, new EnumMap<>(LockMode.class));
-        }
-    }
+    private record Holding(HeldLock handle, Map<LockMode, Long> counts) {}
 
     private record Pair(Lock readLock, Lock writeLock) implements ReadWriteLock {}
 
-    private final Map<Key, Holding> holdings = new ConcurrentHashMap<>();
+    /** By name. Unlocking needs no memory. */
+    @SuppressWarnings("ThreadLocalUsage") // each registry has names of its own
+    private final ThreadLocal<Map<String, Holding>> holdings = ThreadLocal.withInitial(HashMap::new);
 
     /** Takes a request for that one name. */
     ReadWriteLock adapt(String name, LockRequest request) {
@@ -102,25 +98,33 @@ final class JdkLocks {
             if (Thread.interrupted()) {
                 throw new InterruptedException("Interrupted before taking lock " + LockNames.quote(name));
             }
-            Key key = new Key(Thread.currentThread(), name);
-            Holding holding = holdings.get(key);
+            Holding holding = holdings.get().get(name);
             if (holding == null) {
-                holding = interruptibly(acquire).map(Holding::new).orElse(null);
-                if (holding == null) {
-                    return false;
+                HeldLock handle = interruptibly(acquire).orElse(null);
+                if (handle != null) {
+                    keep(handle);
                 }
-                holdings.put(key, holding);
-            } else {
-                holding.handle().checkHeld();
-                if (mode == LockMode.EXCLUSIVE && holding.handle().mode() == LockMode.SHARED) {
-                    throw new DeadlockException(
-                            "This thread has the read lock of " + LockNames.quote(name)
-                                    + ", so it would wait for itself for the write lock. Unlock the read lock first.",
-                            List.of());
-                }
+                return handle != null;
+            }
+            holding.handle().checkHeld();
+            if (mode == LockMode.EXCLUSIVE && holding.handle().mode() == LockMode.SHARED) {
+                throw new DeadlockException(
+                        "This thread has the read lock of " + LockNames.quote(name)
+                                + ", so it would wait for itself for the write lock. Unlock the read lock first.",
+                        List.of());
             }
             holding.counts().merge(mode, 1L, Long::sum);
             return true;
+        }
+
+        private void keep(HeldLock handle) {
+            try {
+                holdings.get().put(name, new Holding(handle, new EnumMap<>(Map.of(mode, 1L))));
+            } catch (Error e) {
+                holdings.get().remove(name);
+                handle.close();
+                throw e;
+            }
         }
 
         private static Optional<HeldLock> interruptibly(Supplier<Optional<HeldLock>> acquire)
@@ -137,16 +141,15 @@ final class JdkLocks {
 
         @Override
         public void unlock() {
-            Key key = new Key(Thread.currentThread(), name);
-            Holding holding = holdings.get(key);
+            Holding holding = holdings.get().get(name);
             if (holding == null || !holding.counts().containsKey(mode)) {
                 throw new IllegalMonitorStateException(
-                        "Thread " + LockNames.quote(key.thread().getName()) + " has not locked " + this
+                        "Thread " + LockNames.quote(Thread.currentThread().getName()) + " has not locked " + this
                                 + ". Only the thread that locks may unlock; to pass a lock to another thread, use acquire() and detach().");
             }
             holding.counts().computeIfPresent(mode, (same, count) -> count == 1 ? null : count - 1);
             if (holding.counts().isEmpty()) {
-                holdings.remove(key);
+                holdings.get().remove(name);
                 try (HeldLock handle = holding.handle()) {
                     handle.checkHeld();
                 }
