@@ -21,14 +21,16 @@ class InitializersTest {
                         .stream()
                         .filter(type ->
                                 type.getStaticInitializer().isPresent() && !type.isEquivalentTo(RegistryBuilder.class))
-                        .map(type -> type.getName().substring("io.namedlocks.".length()))
+                        .map(type -> type.getName().substring("io.namedlocks".length()))
                         .toList();
 
-        assertThat(Initializers.CLASSES.strip().split("\\s+", -1)).containsExactlyInAnyOrderElementsOf(found);
+        assertThat((Initializers.COMMON + Initializers.REDIS + Initializers.JDBC).split("\\s+", -1))
+                .filteredOn(name -> name.startsWith("."))
+                .containsExactlyInAnyOrderElementsOf(found);
     }
 
     @Test
-    void aJdbcStoreAlsoRunsThoseOfTheDriversFailures() {
+    void aJdbcStoreAlsoRunsThoseOfTheJdkAndTheDriver() {
         try (JavaProcess process = JavaProcess.main(JdbcStart.class)
                 .jvmOptions("-Xlog:class+init=info")
                 .start()) {
@@ -38,6 +40,7 @@ class InitializersTest {
                             .filter(line -> line.contains("Initializing '"))
                             .map(line -> line.split("'", 3)[1]))
                     .contains(
+                            "java/lang/runtime/ObjectMethods",
                             "java/sql/SQLException",
                             "org/postgresql/util/PSQLState",
                             "org/postgresql/util/GT",
