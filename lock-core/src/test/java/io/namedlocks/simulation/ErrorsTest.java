@@ -4,12 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.namedlocks.HeldLock;
+import io.namedlocks.Leadership;
 import io.namedlocks.LockMode;
 import io.namedlocks.LockStoreException;
+import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.documents.LockUser;
 import io.namedlocks.internal.RegistryBuilder;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.Lock;
+import java.util.function.BooleanSupplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.junit.jupiter.api.AfterEach;
@@ -50,8 +54,17 @@ class ErrorsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(classes = {Waiters.class, SeveralNames.class, GivingBack.class, Skips.class, Steals.class})
-    void soItDoesWhicheverAllocationFails(Class<? extends Scene> scene) throws ReflectiveOperationException {
+    @ValueSource(
+            classes = {
+                Waiters.class,
+                SeveralNames.class,
+                GivingBack.class,
+                Skips.class,
+                Steals.class,
+                Candidates.class,
+                JdkLock.class
+            })
+    void soItDoesWhicheverAllocationFails(Class<? extends Runnable> scene) throws ReflectiveOperationException {
         FullHeap.run(scene);
     }
 
@@ -78,6 +91,36 @@ class ErrorsTest {
 
         assertThat(rival).isNotDone();
         assertThat(later.isHeld()).isTrue();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aNodeWithABrokenClassGivesUpItsLease(boolean inTheStoresClient) {
+        World world = new World();
+        SimulatedNode a = world.start("a");
+        SimulatedNode b = world.start("b");
+        HeldLock released = world.await(a.locks.request("x").acquireAsync());
+        HeldLock kept = world.await(a.locks.request("y").acquireAsync());
+        Error broken = new NoClassDefFoundError("Could not initialize class");
+        if (inTheStoresClient) {
+            a.link.network = method -> {
+                if (method.equals("write")) {
+                    throw new LockStoreException("The store can't be used", broken);
+                }
+                return Fate.PROMPT;
+            };
+        } else {
+            a.clock.failsQueues = () -> {
+                throw broken;
+            };
+        }
+        released.closeAsync();
+
+        var rival = b.locks.request("x").waitForever().acquireAsync();
+        world.pass(2 * World.LEASE);
+
+        assertThat(rival).isCompleted();
+        assertThat(kept.isHeld()).isFalse();
     }
 
     @Test
@@ -156,6 +199,56 @@ class ErrorsTest {
             }
             run.ask(run.b, run.b.locks.request("x"), 5);
             run.world.pass(100);
+        }
+    }
+
+    /** Candidates that wait are closed, once each. Whichever call fails, none of them may lead afterwards. */
+    public static final class Candidates extends Scene {
+        @Override
+        void play(ErrorRun run) {
+            BooleanSupplier strikes = FullHeap.fails;
+            FullHeap.fails = () -> false;
+            SimulatedNode leader = run.world.start("leader");
+            var unused = leader.locks.elect("job");
+            run.world.pass(4);
+            leader.clock.freeze();
+            FullHeap.fails = strikes;
+            for (int i = 0; i < 3; i++) {
+                run.world.pass(4);
+                run.a.clock.run(() -> {
+                    Leadership candidate = run.a.locks.elect("job");
+                    run.world.after(20, () -> run.a.clock.run(candidate::close));
+                });
+            }
+        }
+    }
+
+    public static final class JdkLock implements Runnable {
+        @Override
+        public void run() {
+            try (NamedLockRegistry locks = new RegistryBuilder().build()) {
+                Lock lock = locks.asLock("x");
+                int place = 0;
+                while (failsAt(place, lock)) {
+                    assertThat(locks.query().held()).isEmpty();
+                    place++;
+                }
+                assertThat(place).isGreaterThan(2);
+            }
+        }
+
+        private static boolean failsAt(int place, Lock lock) {
+            AtomicInteger places = new AtomicInteger();
+            FullHeap.fails = () -> places.getAndIncrement() == place;
+            try {
+                assertThat(lock.tryLock()).isTrue();
+                lock.unlock();
+                return false;
+            } catch (NodeClock.InjectedError expected) {
+                return true;
+            } finally {
+                FullHeap.fails = () -> false;
+            }
         }
     }
 

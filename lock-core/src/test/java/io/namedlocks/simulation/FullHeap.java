@@ -13,10 +13,12 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
-/** Loads the library and its tests again, with a check wherever the cluster's code may allocate. A test can make that fail. */
+/** Loads the library and its tests again, with a check wherever the code of the cluster, of elections or of JDK locks may allocate. A test can make that fail. */
 public final class FullHeap extends ClassLoader {
     private static final Pattern ALLOCATING =
-            Pattern.compile("java/util/.*\\.(add|addAll|put|computeIfAbsent|iterator|stream|toList|copyOf|set)");
+            Pattern.compile("java/util/.*\\.(add|addAll|put|computeIfAbsent|iterator|stream|toList|copyOf|set|cancel)");
+    private static final Pattern CHECKED =
+            Pattern.compile(".*\\.internal\\.(cluster\\.|leaders\\.(Candidate|Elections)|JdkLocks).*");
 
     /** Says whether the next allocation fails. Only the copy of this class that was loaded again is asked. */
     static BooleanSupplier fails = () -> false;
@@ -51,7 +53,7 @@ public final class FullHeap extends ClassLoader {
             if (file == null) {
                 throw new ClassNotFoundException(name);
             }
-            byte[] code = name.contains(".internal.cluster.") ? withChecks(file.readAllBytes()) : file.readAllBytes();
+            byte[] code = CHECKED.matcher(name).matches() ? withChecks(file.readAllBytes()) : file.readAllBytes();
             return defineClass(name, code, 0, code.length);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -68,7 +68,7 @@ final class NodeClock implements Scheduler {
         }
         try {
             task.run();
-        } catch (InjectedError ended) {
+        } catch (InjectedError | NoClassDefFoundError ended) {
             // As on a timer's or an I/O thread.
         }
     }

@@ -85,8 +85,13 @@ final class Node {
     private void run(Runnable change, boolean sendFirst) {
         Task task;
         synchronized (this) {
-            beginChange();
-            change.run();
+            try {
+                beginChange();
+                change.run();
+            } catch (LinkageError broken) {
+                giveUpLease(broken);
+                throw broken;
+            }
             damaged = false;
             task = firstDeferred;
             firstDeferred = null;
@@ -123,6 +128,15 @@ final class Node {
                     "An error, such as a full heap or stack, interrupted the lock engine. It has recovered."));
         }
         damaged = true;
+    }
+
+    /** A class that can't be loaded or initialized stays so, and a release might never be written. Under the monitor. */
+    void giveUpLease(LinkageError broken) {
+        if (session != null && session.isValid()) {
+            session.end();
+            later(() ->
+                    LOG.log(Level.ERROR, "A class is broken, so this node gives up its lease. Restart it.", broken));
+        }
     }
 
     /** Defers again the work that failed for want of heap or stack. Under the monitor. */
