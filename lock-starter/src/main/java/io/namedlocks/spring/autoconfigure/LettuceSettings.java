@@ -6,8 +6,10 @@ import io.namedlocks.spring.autoconfigure.RedisLockStoreAutoConfiguration.StoreW
 import io.namedlocks.store.StoreSetupException;
 import io.namedlocks.store.redis.RedisLockStore;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.data.redis.connection.RedisClusterConfiguration;
@@ -39,13 +41,14 @@ final class LettuceSettings {
 
     /**
      * The factory has no getter for a static primary and replicas, and then shows the default server, localhost. Only its field
-     * tells the two apart, and a proxy's is empty.
+     * tells the two apart, and that of a proxy which hides its target is empty.
      */
     private static Optional<RedisConfiguration> serversOf(LettuceConnectionFactory factory) {
         RedisStandaloneConfiguration single = factory.getStandaloneConfiguration();
         RedisStandaloneConfiguration unset = new RedisStandaloneConfiguration();
         boolean isSet = !single.getHostName().equals(unset.getHostName()) || single.getPort() != unset.getPort();
-        DirectFieldAccessor fields = new DirectFieldAccessor(factory);
+        DirectFieldAccessor fields =
+                new DirectFieldAccessor(Objects.requireNonNullElse(AopProxyUtils.getSingletonTarget(factory), factory));
         return Stream.of(
                         factory.getClusterConfiguration(),
                         factory.getSentinelConfiguration(),

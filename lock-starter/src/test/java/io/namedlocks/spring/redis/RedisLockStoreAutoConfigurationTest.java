@@ -1,8 +1,11 @@
 package io.namedlocks.spring.redis;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lettuce.core.AbstractRedisClient;
+import io.namedlocks.LockStoreException;
 import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.spring.autoconfigure.NamedLocksAutoConfiguration;
 import io.namedlocks.spring.autoconfigure.RedisLockStoreAutoConfiguration;
@@ -15,8 +18,10 @@ import io.namedlocks.testservers.RedisCluster;
 import io.namedlocks.testservers.RedisSentinels;
 import io.namedlocks.testservers.RedisServer;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -30,6 +35,7 @@ import org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfigurat
 import org.springframework.boot.data.redis.autoconfigure.DataRedisConnectionDetails;
 import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.data.redis.connection.RedisConfiguration;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
@@ -137,16 +143,42 @@ class RedisLockStoreAutoConfigurationTest {
     }
 
     @Test
-    void aFactoryWhoseAddressCannotBeReadLendsItsClient() {
+    void aProxyOfTheFactoryIsSeenThrough() {
+        ApplicationContextRunner proxied = withProxy(proxy -> {});
+
+        assertLocksIn(REDIS, 6, proxied);
+        proxied.run(context -> assertThatCode(() -> lockAfterAPause(context)).doesNotThrowAnyException());
+    }
+
+    @Test
+    void aFactoryWhoseAddressCannotBeReadLendsItsClientUntilAPause() {
+        ApplicationContextRunner opaque = withProxy(proxy -> proxy.setOpaque(true));
+
+        assertLocksIn(REDIS, 6, opaque);
+        opaque.run(
+                context -> assertThatThrownBy(() -> lockAfterAPause(context)).isInstanceOf(LockStoreException.class));
+    }
+
+    private ApplicationContextRunner withProxy(Consumer<ProxyFactory> change) {
         RedisStandaloneConfiguration server = new RedisStandaloneConfiguration(REDIS.host(), REDIS.port());
         server.setPassword("secret");
         server.setDatabase(6);
-        ProxyFactory proxy = new ProxyFactory(new LettuceConnectionFactory(
-                (RedisConfiguration) server, LettuceClientConfiguration.defaultConfiguration()));
-        proxy.setProxyTargetClass(true);
+        return runner.withBean(RedisConnectionFactory.class, () -> {
+            ProxyFactory proxy = new ProxyFactory(new LettuceConnectionFactory(
+                    (RedisConfiguration) server, LettuceClientConfiguration.defaultConfiguration()));
+            proxy.setProxyTargetClass(true);
+            change.accept(proxy);
+            return (RedisConnectionFactory) proxy.getProxy();
+        });
+    }
 
-        assertLocksIn(REDIS, 6, runner.withBean(RedisConnectionFactory.class, () ->
-                (RedisConnectionFactory) proxy.getProxy()));
+    private static void lockAfterAPause(ConfigurableApplicationContext context) {
+        context.stop();
+        context.start();
+        context.getBean(NamedLockRegistry.class)
+                .request("draft")
+                .timeout(Duration.ofSeconds(3))
+                .run(lock -> {});
     }
 
     @Test
