@@ -2,52 +2,51 @@ package io.namedlocks.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.namedlocks.HeldLock;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A store that takes one write at a time. */
 class GroupCommitTest extends TwoNodes {
-    @BeforeEach
-    void grantThreeNamesInOneWrite() {
-        a.link.network = Network.where("write", Fate.delayed(5, 5));
-        world.await(IntStream.range(0, 4)
-                .mapToObj(i -> ask(a.locks.request("first:" + i)))
-                .toList()
-                .get(3));
-        a.link.writes.clear();
-    }
+    /** The second of these clocks makes the store a near one: a round trip takes 0.2 ms. */
+    @ParameterizedTest
+    @ValueSource(doubles = {1, 0.02})
+    void callersThatComeStraightBackShareTheNextWrite(double clockRate) {
+        SimulatedNode node = afterThreeGrantsInOneWrite(clockRate);
 
-    @Test
-    void callersThatComeStraightBackShareTheNextWrite() {
-        IntStream.range(0, 3).forEach(i -> ask(a.locks.request("second:" + i)).isDone());
+        askForThree(node, "second:");
 
-        assertThat(a.link.writes).extracting(List::size).containsExactly(3);
-    }
-
-    /** On this node's clock, a round trip takes 0.2 ms. */
-    @Test
-    void soTheyDoWhereTheStoreIsNear() {
-        SimulatedNode near = new SimulatedNode(world, "near", 0.1, Network.PROMPT);
-        world.await(ask(near.locks.request("joined")));
-        world.await(IntStream.range(0, 4)
-                .mapToObj(i -> ask(near.locks.request("second:" + i)))
-                .toList()
-                .get(3));
-        near.link.writes.clear();
-
-        IntStream.range(0, 3).forEach(i -> ask(near.locks.request("third:" + i)).isDone());
-
-        assertThat(near.link.writes).extracting(List::size).containsExactly(3);
-        near.shutDown();
+        assertThat(node.link.writes).extracting(List::size).containsExactly(3);
+        node.shutDown();
     }
 
     @Test
     void thoseThatDoNotComeBackAreNotWaitedForLong() {
-        var unused = ask(a.locks.request("second"));
+        SimulatedNode node = afterThreeGrantsInOneWrite(1);
+
+        var unused = ask(node.locks.request("second"));
         world.pass(1);
 
-        assertThat(a.link.writes).hasSize(1);
+        assertThat(node.link.writes).hasSize(1);
+        node.shutDown();
+    }
+
+    private SimulatedNode afterThreeGrantsInOneWrite(double clockRate) {
+        SimulatedNode node = new SimulatedNode(world, "c", clockRate, Network.where("write", Fate.delayed(5, 5)));
+        world.await(ask(node.locks.request("joined")));
+        var unused = ask(node.locks.request("in flight"));
+        askForThree(node, "first:").forEach(world::await);
+        node.link.writes.clear();
+        return node;
+    }
+
+    private List<CompletableFuture<HeldLock>> askForThree(SimulatedNode node, String prefix) {
+        return IntStream.range(0, 3)
+                .mapToObj(i -> ask(node.locks.request(prefix + i)))
+                .toList();
     }
 }

@@ -313,6 +313,13 @@ class CoroutinesTest : LockedApp() {
     fun `a suspend function that returns unfinished work is refused`() {
         application(SuspendingFlow::class.java).run { assertThat(it).failure.hasMessageContaining("does not suspend") }
     }
+
+    @Test
+    fun `a blocking body may not return a flow or a sequence`() = test {
+        for (lazy in listOf(flowOf(1), sequenceOf(1))) {
+            assertThrows<IllegalStateException> { locks.request("order:7").call<Any, Exception> { lazy } }
+        }
+    }
 }
 
 /** Cancels work that takes a while to stop, and checks that the next request for `order:7` waits for it. */
