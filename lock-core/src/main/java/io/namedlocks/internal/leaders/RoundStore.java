@@ -1,7 +1,5 @@
 package io.namedlocks.internal.leaders;
 
-import io.namedlocks.internal.engine.Records;
-import io.namedlocks.internal.time.Scheduler;
 import io.namedlocks.store.Edit;
 import io.namedlocks.store.Entry;
 import io.namedlocks.store.StoreRecord;
@@ -15,13 +13,9 @@ final class RoundStore {
     /** The latest success that any record has shown. */
     final AtomicLong lastSuccess = new AtomicLong();
 
-    private final Records records;
-    private final Scheduler clock;
     private final DefaultRound round;
 
     RoundStore(DefaultRound round) {
-        this.records = round.rounds().records;
-        this.clock = round.rounds().engine.scheduler();
         this.round = round;
     }
 
@@ -34,12 +28,14 @@ final class RoundStore {
     }
 
     long now(View view) {
-        return view.storeTimeAt(clock.nanoTime());
+        return view.storeTimeAt(nanoTime());
     }
 
     CompletableFuture<View> read() {
-        return records.read(List.of(RoundRecord.KEY_PREFIX + round.name()))
-                .thenApply(reply -> view(reply.records().get(0), reply.now(), clock.nanoTime()));
+        return round.rounds()
+                .records
+                .read(List.of(RoundRecord.KEY_PREFIX + round.name()))
+                .thenApply(reply -> view(reply.records().get(0), reply.now(), nanoTime()));
     }
 
     /** Replaces the record unless it has changed since it was seen. Either way, gives the record as it is afterwards. */
@@ -51,7 +47,10 @@ final class RoundStore {
                 stored.entries().stream().map(Entry::id).toList(),
                 List.of(next.toEntry(now(seen) + round.schedule().retention())),
                 List.of());
-        return records.edit(edit).thenApply(result -> view(result.record(), seen.storeMillis(), seen.nanos()));
+        return round.rounds()
+                .records
+                .edit(edit)
+                .thenApply(result -> view(result.record(), seen.storeMillis(), seen.nanos()));
     }
 
     /** Notes the end of the round that made this claim, unless a later one has begun. */
@@ -63,6 +62,10 @@ final class RoundStore {
                 .thenCompose(after -> after.stored().entries().isEmpty()
                         ? replace(after, ended)
                         : CompletableFuture.completedFuture(after));
+    }
+
+    private long nanoTime() {
+        return round.rounds().engine.scheduler().nanoTime();
     }
 
     private View view(StoreRecord stored, long storeMillis, long nanos) {
