@@ -37,7 +37,7 @@ final class BlockingWork {
                     use.finish();
                 }
             });
-        } catch (RuntimeException | OutOfMemoryError e) {
+        } catch (RuntimeException | OutOfMemoryError | InternalError e) {
             line.end(Outcome.of(e));
         }
     }
@@ -73,7 +73,7 @@ final class BlockingWork {
             try {
                 candidate.close();
                 return;
-            } catch (OutOfMemoryError e) {
+            } catch (OutOfMemoryError | InternalError e) {
                 Workload.rest(25);
             }
         }

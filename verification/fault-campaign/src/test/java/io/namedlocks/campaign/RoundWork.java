@@ -48,7 +48,7 @@ final class RoundWork {
                 return true;
             });
             line.end(Outcome.SKIPPED);
-        } catch (RuntimeException | OutOfMemoryError e) {
+        } catch (RuntimeException | OutOfMemoryError | InternalError e) {
             line.end(Outcome.of(e));
         }
     }

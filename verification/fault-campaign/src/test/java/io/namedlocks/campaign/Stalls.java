@@ -69,7 +69,7 @@ final class Stalls {
                 }
                 life.validUntil(now);
                 last = now;
-            } catch (OutOfMemoryError | InterruptedException e) {
+            } catch (OutOfMemoryError | InternalError | InterruptedException e) {
                 // The next step counts this one as a stall.
             }
         }

@@ -118,7 +118,7 @@ final class Workload {
                     while (!stopping) {
                         try {
                             step.run();
-                        } catch (OutOfMemoryError e) {
+                        } catch (OutOfMemoryError | InternalError e) {
                             // The heap is being filled, and the step has ended its line.
                         }
                         rest(30 + pace.restMillis());
