@@ -68,8 +68,7 @@ final class Initializers {
             try {
                 Class.forName(name.startsWith(".") ? "io.namedlocks" + name : name);
             } catch (ClassNotFoundException | NoClassDefFoundError absent) {
-                // The JDK or the store's client is another, or this is a native image, which finds no class by its
-                // name.
+                // The JDK or the client is another, or this is a native image, which finds no class by name.
             }
         }
     }

@@ -156,8 +156,11 @@ final class Candidate implements Leadership {
         takeOutcome();
         Term present = term;
         if (present != null && !present.retired) {
+            if (closing) {
+                end(present);
+            }
             announce(present);
-            if (closing || !isLeading(present)) {
+            if (!isLeading(present)) {
                 retire(present);
             }
         }
