@@ -18,8 +18,8 @@ enum Sabotage {
     /** A node that is asked about a lazy release answers as if the hold were over. */
     DOUBT_FREES_THE_NAME(
             "cluster/ClusterQueue",
-            "ticket.outdated = ticket.stage != Stage.UNSENT;",
-            "editor.remove(ticket.id, null);"),
+            "own.sent().stream().filter(ticket -> ticket.lazy).forEach(this::confirmReleaseOf);",
+            "own.holders().stream().filter(ticket -> ticket.lazy).forEach(this::drop);"),
     /** The instant that ran last may run again. */
     ROUND_REPEATS("leaders/RoundCall", "instant <= last.instant()", "instant < last.instant()"),
     /** A time-out comes three times too late. */
