@@ -59,7 +59,7 @@ final class Initializers {
 
     static void runFor(@Nullable LockStore store) {
         String classes = COMMON
-                + switch (store == null ? "" : store.name()) {
+                + switch (store == null ? "" : String.valueOf(store.name())) {
                     case "redis" -> REDIS;
                     case "jdbc" -> JDBC;
                     default -> "";
