@@ -4,6 +4,8 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledFuture;
 import org.springframework.scheduling.Trigger;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
@@ -12,6 +14,7 @@ import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 @SuppressWarnings("serial") // never serialized
 final class OffsetScheduler extends ThreadPoolTaskScheduler {
     private final Duration offset;
+    private final Set<Runnable> running = ConcurrentHashMap.newKeySet();
     private volatile boolean open;
 
     OffsetScheduler(Duration offset, Duration clockError) {
@@ -26,10 +29,23 @@ final class OffsetScheduler extends ThreadPoolTaskScheduler {
 
     private Runnable gated(Runnable task) {
         return () -> {
-            if (open) {
-                task.run();
+            running.add(task);
+            try {
+                if (open) {
+                    task.run();
+                }
+            } finally {
+                running.remove(task);
             }
         };
+    }
+
+    /** Starts no more ticks, and waits for the end of all but those of one method. */
+    void restBut(String method) throws InterruptedException {
+        open = false;
+        while (!running.stream().allMatch(task -> task.toString().endsWith(method))) {
+            Thread.sleep(1);
+        }
     }
 
     private Instant firstTick() {

@@ -58,6 +58,9 @@ class RoundsOnEveryStoreTest {
             from = zero + 2 * PERIOD - 100;
             // Its peers join in only now, which makes sure that the process is the last leader of every round.
             sleepUntil(zero + 6 * PERIOD + 600);
+            // Killed during a short round, it would rightly keep that round's lock until its lease ends.
+            leader.send("");
+            leader.awaitLine("resting");
             nodes.forEach(TickingNode::startTicking);
             leader.kill();
             leader.awaitExit();

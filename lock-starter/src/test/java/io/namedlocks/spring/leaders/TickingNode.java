@@ -96,15 +96,21 @@ final class TickingNode implements AutoCloseable {
         context.close();
     }
 
-    /** Takes a scenario and the addresses of stores. Starts ticking at the first line of input, and ends with the input. */
-    public static void main(String[] args) throws IOException {
+    /** Takes a scenario and the addresses of stores. Starts ticking at the first line of input, rests at the second, and ends with the input. */
+    public static void main(String[] args) throws IOException, InterruptedException {
         List<TickingNode> nodes = Stream.of(args)
                 .skip(1)
                 .map(address -> new TickingNode(address, args[0], 0, 0, run -> System.out.println(run.line())))
                 .toList();
         System.out.println("ready");
-        while (System.in.read() >= 0) {
+        if (System.in.read() >= 0) {
             nodes.forEach(TickingNode::startTicking);
+        }
+        while (System.in.read() >= 0) {
+            for (TickingNode node : nodes) {
+                node.scheduler.restBut("longerThanItsPeriod");
+            }
+            System.out.println("resting");
         }
         nodes.forEach(TickingNode::close);
     }
