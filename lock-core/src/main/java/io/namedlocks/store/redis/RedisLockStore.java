@@ -185,11 +185,12 @@ public final class RedisLockStore implements LockStore {
             List<WriteReply.Result> results = new ArrayList<>(edits.size());
             for (int i = 0; i < edits.size(); i++) {
                 String text = reply.size() == 2 ? "Q" : reply.get(i + 2);
+                Outcome outcome = outcome(text);
                 StoreRecord record = text.equals("Q")
                         ? edits.get(i).recordIfAlone(stamp)
-                        : RecordText.parse(edits.get(i).key(), text, 1);
+                        : RecordText.parse(edits.get(i).key(), text, outcome == Outcome.APPLIED ? 0 : 1);
                 highest = Math.max(highest, record.version());
-                results.add(new WriteReply.Result(outcome(text.charAt(0)), record));
+                results.add(new WriteReply.Result(outcome, record));
             }
             epoch.saw(highest);
             epoch.wrote(node, number);
@@ -202,12 +203,8 @@ public final class RedisLockStore implements LockStore {
         return true;
     }
 
-    private static Outcome outcome(char letter) {
-        return switch (letter) {
-            case 'A', 'Q' -> Outcome.APPLIED;
-            case 'R' -> Outcome.REFUSED;
-            default -> Outcome.BUSY;
-        };
+    private static Outcome outcome(String result) {
+        return result.startsWith("R") ? Outcome.REFUSED : result.equals("B") ? Outcome.BUSY : Outcome.APPLIED;
     }
 
     @Override
@@ -227,7 +224,9 @@ public final class RedisLockStore implements LockStore {
     }
 
     private static String[] fields(List<String> keys) {
-        return keys.stream().map(RecordText::field).toArray(String[]::new);
+        String[] fields = new String[keys.size()];
+        Arrays.setAll(fields, i -> RecordText.field(keys.get(i)));
+        return fields;
     }
 
     private static List<StoreRecord> records(List<String> keys, List<String> texts) {

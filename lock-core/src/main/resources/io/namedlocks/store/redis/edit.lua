@@ -1,14 +1,14 @@
 -- The rest of write.lua: edits of any kind.
 local function apply(field, old, text)
-  local old_version, before = split(old)
+  local old_version, start = read_head(old)
   if not old_version then return 'R?' end
-  local expected = match(text, '^%d+')
-  if expected and expected ~= old_version then return 'R' .. (old or '') end
+  local expected, before = match(text, '^%d+'), old or ''
+  if expected and expected ~= old_version then return 'R' .. before end
 
   -- Patterns are slow and each new string is a copy, so this searches plainly and builds the record once where it can.
   local alerts_at = find(text, '>', 1, true) or #text + 1
   local put_at = find(text, ';', 1, true) or alerts_at
-  local entries, start, nodes, removed = before, 1, {}, false
+  local entries, nodes, removed = before, {}, false
   local removals = sub(text, 1, put_at - 1)
 
   -- A search for each of very many changes would take longer than one pass over the record.
@@ -29,7 +29,7 @@ local function apply(field, old, text)
   for id in string.gmatch(removals, '<([^<]+)') do
     local at, last = find(entries, ';' .. id .. '@', start, true)
     if at then
-      nodes[sub(entries, last + 1, find(entries, ',', last, true) - 1)], removed = true, true
+      nodes[match(entries, '^[^,]+', last + 1)], removed = true, true
       local following = find(entries, ';', last, true) or #entries + 1
       if at == start then
         start = following
@@ -39,17 +39,16 @@ local function apply(field, old, text)
     end
   end
 
-  local changed, parts, stamp = removed or put_at < alerts_at, {sub(entries, start)}, nil
+  local changed, parts, stamp = removed or put_at < alerts_at, {'', sub(entries, start)}, nil
   while put_at < alerts_at do
     local put_end = find(text, ';', put_at + 1, true) or alerts_at
-    local put, kept = sub(text, put_at, put_end - 1), parts[1]
-    local id_end = find(put, '@', 1, true)
-    local at = (not present or present[sub(put, 2, id_end - 1)]) and find(kept, sub(put, 1, id_end), 1, true)
+    local put, kept = sub(text, put_at, put_end - 1), parts[2]
+    local id_mark, node = match(put, '^([^@]+@)([^,]+)')
+    local at = (not present or present[sub(id_mark, 2, -2)]) and find(kept, id_mark, 1, true)
     if at then
-      parts[1] = sub(kept, 1, find(kept, '=', at, true) - 1) .. sub(put, (find(put, '=', 1, true)))
+      parts[2] = sub(kept, 1, find(kept, '=', at, true) - 1) .. sub(put, (find(put, '=', 1, true)))
         .. sub(kept, (find(kept, '#', at, true)))
     else
-      local node = sub(put, id_end + 1, find(put, ',', id_end, true) - 1)
       stamp, nodes[node] = next_number(), true
       parts[#parts + 1] = put .. '#' .. stamp
       -- The other node may be gone and swept already.
@@ -57,9 +56,8 @@ local function apply(field, old, text)
     end
     put_at = put_end
   end
-  entries = table.concat(parts)
 
-  local record = changed and save(field, before, entries, stamp, nodes) or old or ''
+  local record = changed and save(field, before, parts, stamp, nodes) or before
   if removed and record ~= '' then wake_next(field, record, writer) end
   for node in string.gmatch(sub(text, alerts_at), '>([^>]+)') do
     if tonumber(call('HGET', STATE, 'l' .. node) or 0) > now then
@@ -68,7 +66,7 @@ local function apply(field, old, text)
       wake(node, field, record)
     end
   end
-  return 'A' .. record
+  return record
 end
 
 for i = 5, count do

@@ -9,11 +9,11 @@ local function next_number()
   return digits(counter)
 end
 
--- A record's version and entries; nothing if its format is unknown.
-local function split(record)
-  if not record then return '0', '' end
-  local _, last, version = find(record, '^1:(%d+);')
-  if version then return version, sub(record, last) end
+-- A record's version, and where its entries start; nothing if its format is unknown.
+local function read_head(record)
+  if not record then return '0', 1 end
+  local _, start, version = find(record, '^1:(%d+);')
+  return version, start
 end
 
 local function wake(node, field, record)
@@ -45,14 +45,17 @@ local function index_node(node, field, before, after)
   end
 end
 
-local function index_expiry(field, entries)
+local function index_expiry(field, record)
   local earliest = math.huge
-  for expiry in string.gmatch(entries, '!([^=]+)') do earliest = math.min(earliest, tonumber(expiry)) end
+  for expiry in string.gmatch(record, '!([^=]+)') do earliest = math.min(earliest, tonumber(expiry)) end
   later[#later + 1] = earliest < math.huge and {'ZADD', EXPIRIES, earliest, field} or {'ZREM', EXPIRIES, field}
 end
 
--- Replaces the entries `before` with `after`, and returns the record. `nodes` holds those whose entries came or went.
-local function save(field, before, after, version, nodes)
+-- Replaces the record `before`, and returns the new one. Its entries are in `parts`, whose first place is left for the head.
+-- `nodes` holds those whose entries came or went.
+local function save(field, before, parts, version, nodes)
+  if parts[2] ~= '' or parts[3] then parts[1] = '1:' .. (version or next_number()) end
+  local after = table.concat(parts)
   for node in pairs(nodes) do index_node(node, field, before, after) end
   if find(before, '!', 1, true) or find(after, '!', 1, true) then index_expiry(field, after) end
   if after == '' then
@@ -64,10 +67,9 @@ local function save(field, before, after, version, nodes)
     index_adds[#index_adds + 1] = '0'
     index_adds[#index_adds + 1] = field
   end
-  local record = '1:' .. (version or next_number()) .. after
   sets[#sets + 1] = field
-  sets[#sets + 1] = record
-  return record
+  sets[#sets + 1] = after
+  return after
 end
 
 -- Wake-ups come last, so that nothing is published that was not written.

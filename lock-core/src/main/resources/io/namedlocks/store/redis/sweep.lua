@@ -31,16 +31,16 @@ call_sliced('ZREM', EXPIRIES, expired)
 for _, field in ipairs(expired) do visit(field) end
 
 for i, record in ipairs(get_fields(fields)) do
-  local _, before = split(record)
-  if before then
+  local _, start = read_head(record)
+  if record and start then
     local nodes = {}
-    local after = string.gsub(before, ';[^@]+@([^,]+),%+?!?([^=]*)[^;]*', function(node, expiry)
+    local kept = string.gsub(sub(record, start), ';[^@]+@([^,]+),%+?!?([^=]*)[^;]*', function(node, expiry)
       if ended[node] or (expiry ~= '' and tonumber(expiry) <= now) then
         nodes[node] = true
         return ''
       end
     end)
-    if after ~= before then wake_next(fields[i], save(fields[i], before, after, nil, nodes), '-') end
+    if next(nodes) then wake_next(fields[i], save(fields[i], record, {'', kept}, nil, nodes), '-') end
   end
 end
 if #fields > 0 then commit() end

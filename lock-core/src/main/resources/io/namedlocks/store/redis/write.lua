@@ -3,8 +3,9 @@
 --   ;<entry>      a lone put of the writer's own entry, without an expiry
 --   ;<entry>?     the same, only on an absent record
 --   ;<id>@<node>, a lone unconditional removal
--- Reply: the status; one stamp; and unless every edit was quick, for each edit "Q" or its outcome's letter and the record. A
--- quick edit has put an entry with that stamp on an absent record, or removed a record's only entry.
+-- Reply: the status; one stamp; and unless every edit was quick, for each edit "Q" for quick, "B" for busy, or the record,
+-- after an "R" if the edit was refused. A quick edit has put an entry with that stamp on an absent record, or removed a record's
+-- only entry.
 --
 -- This file is the hot path: taking a free name, and freeing it. Other edits go on to edit.lua, whose functions Lua would
 -- otherwise have to build at every call.
