@@ -205,11 +205,16 @@ final class OwnTickets {
 
     /** A copy of the unsent thieves and "if available" tickets. */
     List<ClusterTicket> urgent() {
-        return urgent == 0
-                ? List.of()
-                : unsent.stream()
-                        .filter(ticket -> ticket.isTry() || ticket.isThief())
-                        .toList();
+        if (urgent == 0) {
+            return List.of();
+        }
+        List<ClusterTicket> tickets = new ArrayList<>(urgent);
+        for (ClusterTicket ticket : unsent) {
+            if (ticket.isTry() || ticket.isThief()) {
+                tickets.add(ticket);
+            }
+        }
+        return tickets;
     }
 
     @Nullable

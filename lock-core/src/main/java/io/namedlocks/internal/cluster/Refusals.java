@@ -6,6 +6,7 @@ import io.namedlocks.store.StoreRecord;
 import io.namedlocks.store.WriteReply;
 import io.namedlocks.store.WriteReply.Outcome;
 import io.namedlocks.store.WriteReply.Result;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -51,14 +52,17 @@ final class Refusals {
     /** Answers in the write's place if all its keys are taken, and else makes it. */
     static CompletableFuture<WriteReply> readFirst(
             LockStore store, List<Edit> edits, Supplier<CompletableFuture<WriteReply>> write) {
-        return store.peek(edits.stream().map(Edit::key).toList()).thenCompose(records -> {
-            List<Result> refusals = records.stream()
-                    .filter(record -> !record.entries().isEmpty())
-                    .map(record -> new Result(Outcome.REFUSED, record))
-                    .toList();
-            return refusals.size() < edits.size()
-                    ? write.get()
-                    : CompletableFuture.completedFuture(new WriteReply(WriteReply.Status.TAKEN, refusals));
+        List<String> keys = new ArrayList<>(edits.size());
+        edits.forEach(edit -> keys.add(edit.key()));
+        return store.peek(keys).thenCompose(records -> {
+            List<Result> refusals = new ArrayList<>(records.size());
+            for (StoreRecord record : records) {
+                if (record.entries().isEmpty()) {
+                    return write.get();
+                }
+                refusals.add(new Result(Outcome.REFUSED, record));
+            }
+            return CompletableFuture.completedFuture(new WriteReply(WriteReply.Status.TAKEN, refusals));
         });
     }
 }
