@@ -37,7 +37,7 @@ final class BlockingWork {
                     use.finish();
                 }
             });
-        } catch (RuntimeException | OutOfMemoryError | InternalError e) {
+        } catch (RuntimeException | VirtualMachineError e) {
             line.end(Outcome.of(e));
         }
     }
@@ -73,7 +73,8 @@ final class BlockingWork {
             try {
                 candidate.close();
                 return;
-            } catch (OutOfMemoryError | InternalError e) {
+            } catch (VirtualMachineError e) {
+                Workload.tolerateFullHeap(e);
                 Workload.rest(25);
             }
         }

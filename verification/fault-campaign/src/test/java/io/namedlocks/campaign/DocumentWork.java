@@ -48,7 +48,7 @@ final class DocumentWork {
         } catch (NotHolderException e) {
             checkout.validUntil(System.nanoTime());
             checkout.mark(Outcome.CONTRADICTED);
-        } catch (RuntimeException | OutOfMemoryError | InternalError e) {
+        } catch (RuntimeException | VirtualMachineError e) {
             checkout.end(Outcome.of(e));
         }
     }
@@ -67,7 +67,7 @@ final class DocumentWork {
         } catch (NotHolderException e) {
             line.end(Outcome.SKIPPED);
             throw e;
-        } catch (RuntimeException | OutOfMemoryError | InternalError e) {
+        } catch (RuntimeException | VirtualMachineError e) {
             line.end(Outcome.of(e));
         }
     }

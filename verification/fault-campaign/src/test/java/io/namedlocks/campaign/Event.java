@@ -79,8 +79,7 @@ record Event(
 
         static Outcome of(Throwable thrown) {
             Throwable failure = thrown instanceof CompletionException ? thrown.getCause() : thrown;
-            // The JDK wraps a full heap that it meets while it links a lambda.
-            if ((failure instanceof InternalError ? failure.getCause() : failure) instanceof OutOfMemoryError) {
+            if (Workload.isFullHeap(failure)) {
                 return OUT_OF_MEMORY;
             } else if (failure instanceof LockUnavailableException) {
                 return SKIPPED;

@@ -48,7 +48,7 @@ final class RoundWork {
                 return true;
             });
             line.end(Outcome.SKIPPED);
-        } catch (RuntimeException | OutOfMemoryError | InternalError e) {
+        } catch (RuntimeException | VirtualMachineError e) {
             line.end(Outcome.of(e));
         }
     }

@@ -69,7 +69,9 @@ final class Stalls {
                 }
                 life.validUntil(now);
                 last = now;
-            } catch (OutOfMemoryError | InternalError | InterruptedException e) {
+            } catch (VirtualMachineError e) {
+                Workload.tolerateFullHeap(e);
+            } catch (InterruptedException e) {
                 // The next step counts this one as a stall.
             }
         }

@@ -111,6 +111,17 @@ final class Workload {
         LockSupport.parkNanos(MILLISECONDS.toNanos(millis));
     }
 
+    /** The JDK wraps a full heap that it meets while it links a lambda. */
+    static boolean isFullHeap(Throwable failure) {
+        return (failure instanceof InternalError ? failure.getCause() : failure) instanceof OutOfMemoryError;
+    }
+
+    static void tolerateFullHeap(VirtualMachineError error) {
+        if (!isFullHeap(error)) {
+            throw error;
+        }
+    }
+
     /** A step that throws leaves its part unfinished, so that the node never drains and the run fails. */
     private void loop(Runnable step) {
         partBegan();
@@ -118,8 +129,8 @@ final class Workload {
                     while (!stopping) {
                         try {
                             step.run();
-                        } catch (OutOfMemoryError | InternalError e) {
-                            // The heap is being filled, and the step has ended its line.
+                        } catch (VirtualMachineError e) {
+                            tolerateFullHeap(e); // The step has ended its line.
                         }
                         rest(30 + pace.restMillis());
                     }
