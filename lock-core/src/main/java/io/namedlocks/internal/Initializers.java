@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
  * Runs static initializers at start-up. A class whose initializer meets a full heap stays broken for as long as the JVM lives,
  * and the classes that deal with a failure would be first used just then.
  *
- * <p>A name that starts with a dot is the library's own, and a test keeps those complete. The others are what
- * {@code -Xlog:class+init} shows a worker of the fault campaign to initialize after its start, but for logging.
+ * <p>A name that starts with a dot is the library's own, and a test keeps those complete. The others are chosen from
+ * what {@code -Xlog:class+init} shows a worker of the fault campaign to initialize after its start. Logging is left out.
  */
 final class Initializers {
     static final String COMMON = """

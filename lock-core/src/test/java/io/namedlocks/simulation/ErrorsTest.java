@@ -62,6 +62,7 @@ class ErrorsTest {
                 Skips.class,
                 Steals.class,
                 Candidates.class,
+                ClosingLeader.class,
                 JdkLock.class
             })
     void soItDoesWhicheverAllocationFails(Class<? extends Runnable> scene) throws ReflectiveOperationException {
@@ -94,15 +95,15 @@ class ErrorsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    void aNodeWithABrokenClassGivesUpItsLease(boolean inTheStoresClient) {
+    @ValueSource(strings = {"the store's client", "a change", "the making of a write"})
+    void aNodeWithABrokenClassGivesUpItsLease(String where) {
         World world = new World();
         SimulatedNode a = world.start("a");
         SimulatedNode b = world.start("b");
         HeldLock released = world.await(a.locks.request("x").acquireAsync());
         HeldLock kept = world.await(a.locks.request("y").acquireAsync());
         Error broken = new NoClassDefFoundError("Could not initialize class");
-        if (inTheStoresClient) {
+        if (where.equals("the store's client")) {
             a.link.network = method -> {
                 if (method.equals("write")) {
                     throw new LockStoreException("The store can't be used", broken);
@@ -111,7 +112,13 @@ class ErrorsTest {
             };
         } else {
             a.clock.failsQueues = () -> {
-                throw broken;
+                boolean inAWrite = StackWalker.getInstance()
+                        .walk(frames ->
+                                frames.anyMatch(frame -> frame.getMethodName().equals("flush")));
+                if (inAWrite == where.equals("the making of a write")) {
+                    throw broken;
+                }
+                return false;
             };
         }
         released.closeAsync();
@@ -220,6 +227,25 @@ class ErrorsTest {
                     run.world.after(20, () -> run.a.clock.run(candidate::close));
                 });
             }
+        }
+    }
+
+    /** A leader whose closing is cut short steps down, and does not stand again. */
+    public static final class ClosingLeader implements Runnable {
+        @Override
+        public void run() {
+            World world = new World();
+            Leadership leader = world.start("a").locks.elect("job");
+            world.pass(10);
+            assertThat(leader.isLeader()).isTrue();
+            FullHeap.fails = () -> true;
+            assertThatThrownBy(leader::close).isInstanceOf(NodeClock.InjectedError.class);
+            FullHeap.fails = () -> false;
+
+            world.pass(World.LEASE);
+
+            assertThat(leader.isLeader()).isFalse();
+            assertThat(world.records()).isEmpty();
         }
     }
 

@@ -89,7 +89,7 @@ final class Node {
                 beginChange();
                 change.run();
             } catch (LinkageError broken) {
-                giveUpLease(broken);
+                giveUpLeaseIfBroken(broken);
                 throw broken;
             }
             damaged = false;
@@ -107,9 +107,10 @@ final class Node {
                     task = current.next;
                     runOrLog(current.work);
                 }
-            } catch (Error e) { // Any other kind comes from a broken logger.
-                if (current != null
-                        && e instanceof VirtualMachineError) { // What was not sent, the writer's next tick sends.
+            } catch (Error e) { // What was not sent, the writer's next tick sends.
+                if (current == null && e instanceof LinkageError) {
+                    giveUpLeaseIfBroken(e);
+                } else if (current != null && e instanceof VirtualMachineError) { // Else the logger is broken.
                     synchronized (this) {
                         current.next = failed;
                         failed = current;
@@ -130,12 +131,14 @@ final class Node {
         damaged = true;
     }
 
-    /** A class that can't be loaded or initialized stays so, and a release might never be written. Under the monitor. */
-    void giveUpLease(LinkageError broken) {
-        if (session != null && session.isValid()) {
-            session.end();
-            later(() ->
-                    LOG.log(Level.ERROR, "A class is broken, so this node gives up its lease. Restart it.", broken));
+    /** A class that can't be loaded or initialized stays so, and a release might never be written. */
+    synchronized void giveUpLeaseIfBroken(@Nullable Throwable failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof LinkageError && session != null && session.isValid()) {
+                session.end();
+                later(() -> LOG.log(
+                        Level.ERROR, "A class is broken, so this node gives up its lease. Restart it.", failure));
+            }
         }
     }
 

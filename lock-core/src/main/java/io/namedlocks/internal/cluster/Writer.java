@@ -213,10 +213,6 @@ final class Writer {
                             .whenComplete((reply, cause) -> node.answered(() -> completed(next, reply, cause)));
                 }
             }
-        } catch (LinkageError broken) {
-            synchronized (node) {
-                node.giveUpLease(broken);
-            }
         } finally {
             if (mine) {
                 synchronized (node) {
@@ -289,11 +285,7 @@ final class Writer {
             return;
         }
         if (reply == null) {
-            for (Throwable each = cause; each != null; each = each.getCause()) {
-                if (each instanceof LinkageError broken) {
-                    node.giveUpLease(broken);
-                }
-            }
+            node.giveUpLeaseIfBroken(cause);
             retry(batch, isOnlyTheConnection() ? null : node.calls.failure(Objects.requireNonNull(cause)));
         } else if (reply.status() == WriteReply.Status.NO_LEASE) {
             batch.session().end();
