@@ -5,14 +5,19 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** One caller on PostgreSQL, while a transaction elsewhere stays open and so keeps dead rows from being removed. */
+/**
+ * One caller on PostgreSQL, while a transaction elsewhere stays open and so keeps dead rows from being removed. A machine's speed
+ * drifts over minutes, so the samples take turns with those of a second server that has no such transaction.
+ */
 final class OpenTransactionSuite {
     private static final Duration OPEN = Duration.ofSeconds(Long.getLong("open.seconds", 300));
     private static final Duration WARM_UP = Duration.ofSeconds(Long.getLong("warm.seconds", 6));
     private static final Duration SAMPLE = Duration.ofSeconds(2);
+    private static final int ROUNDS = Integer.getInteger("rounds", 5);
     private static final Load ONE_NAME = new Load("one name", Load.Kind.EXCLUSIVE, 1, 1, true, Duration.ZERO);
     private static final Load NEW_NAMES = new Load("new names", Load.Kind.EXCLUSIVE, 1, 1, false, Duration.ZERO);
 
@@ -22,7 +27,7 @@ final class OpenTransactionSuite {
         Table table = new Table(
                 "PostgreSQL, beside a transaction that stays open",
                 "Load",
-                "ops/s before",
+                "ops/s without one",
                 "after " + OPEN.toSeconds() + " s",
                 "times slower");
         PostgresServer server = PostgresServer.shared();
@@ -30,18 +35,37 @@ final class OpenTransactionSuite {
             if (!wanted.test(load.name())) {
                 continue;
             }
-            try (Client client = Clients.ours(new SqlContenders(server).registry(server.port()));
-                    Run run = new Run(load, List.of(client));
+            try (PostgresServer other = PostgresServer.started();
+                    Client control = connect(other);
+                    Client client = connect(server);
                     Connection elsewhere = server.connect("postgres");
                     Statement statement = elsewhere.createStatement()) {
-                run.sample(WARM_UP);
-                double before = run.sample(SAMPLE).perSecond();
+                rate(load, control, WARM_UP);
                 elsewhere.setAutoCommit(false);
                 statement.execute("SELECT txid_current()");
-                run.sample(OPEN);
-                double after = run.sample(SAMPLE).perSecond();
-                table.row(load.name(), before, after, before / after);
+                rate(load, client, OPEN);
+                double[] without = new double[ROUNDS];
+                double[] beside = new double[ROUNDS];
+                for (int round = 0; round < ROUNDS; round++) {
+                    without[round] = rate(load, control, SAMPLE);
+                    beside[round] = rate(load, client, SAMPLE);
+                }
+                table.row(load.name(), median(without), median(beside), median(without) / median(beside));
             }
         }
+    }
+
+    private static Client connect(PostgresServer server) {
+        return Clients.ours(new SqlContenders(server).registry(server.port()));
+    }
+
+    private static double rate(Load load, Client client, Duration length) throws InterruptedException {
+        try (Run run = new Run(load, List.of(client), "order")) {
+            return run.sample(length).perSecond();
+        }
+    }
+
+    private static double median(double[] rates) {
+        return Arrays.stream(rates).sorted().toArray()[rates.length / 2];
     }
 }

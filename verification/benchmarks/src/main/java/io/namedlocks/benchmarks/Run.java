@@ -41,10 +41,15 @@ final class Run implements AutoCloseable {
     private volatile @Nullable Throwable failure;
 
     Run(Load load, List<Client> clients) {
+        this(load, clients, newPrefix() + "all");
+    }
+
+    /** For a load on one name that goes on where an earlier run ended. */
+    Run(Load load, List<Client> clients, String oneName) {
         this.load = load;
         this.clients = List.copyOf(clients);
-        String prefix = "order:" + Long.toString(RUNS.incrementAndGet(), Character.MAX_RADIX) + ":";
-        common = new Resource(prefix + "all", new AtomicInteger());
+        String prefix = newPrefix();
+        common = new Resource(oneName, new AtomicInteger());
         if (load.kind() == Load.Kind.SKIPPED) {
             CompletableFuture<Boolean> held = new CompletableFuture<>();
             holder = new Thread(() -> this.clients.get(1).exclusive(common.name(), () -> {
@@ -58,6 +63,10 @@ final class Run implements AutoCloseable {
             callers.add(new Caller(clients.get(i % load.clients()), prefix + i + ":"));
         }
         callers.forEach(caller -> caller.thread.start());
+    }
+
+    private static String newPrefix() {
+        return "order:" + Long.toString(RUNS.incrementAndGet(), Character.MAX_RADIX) + ":";
     }
 
     Sample sample(Duration length) throws InterruptedException {
