@@ -11,6 +11,7 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import io.netty.util.concurrent.EventExecutor;
 import java.lang.System.Logger.Level;
 import java.util.Objects;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -18,12 +19,21 @@ import org.jspecify.annotations.Nullable;
  * A client with the settings of the caller's, and one I/O thread of its own. So application code that blocks an event loop
  * can't cost the lease, and a wake-up and the write that follows it need no second thread.
  *
- * <p>An {@link Error}, as from a full heap, can end that thread for good. The next connection then gets a new client.
+ * <p>An {@link Error}, as from a full heap, can end that thread or leave it asleep for good. The next connection then gets a new
+ * client.
  */
 final class OwnClient {
     private static final System.Logger LOG = System.getLogger(RedisLockStore.class.getName());
 
     private record Started(RedisClient client, EventLoopGroupProvider threads, EventExecutor thread) {
+        boolean responds() {
+            try {
+                return !thread.isShuttingDown() && thread.submit(() -> {}).awaitUninterruptibly(1, TimeUnit.SECONDS);
+            } catch (RejectedExecutionException ended) {
+                return false;
+            }
+        }
+
         /** Does not wait, since a thread that has ended confirms nothing. */
         void shutDown() {
             var unused = client.shutdownAsync();
@@ -40,19 +50,22 @@ final class OwnClient {
         this.model = Objects.requireNonNull(model, "client");
     }
 
+    /** Blocks while it makes sure that the thread still works. */
     synchronized RedisClient get() {
         if (closed) {
             throw new IllegalStateException("The Redis store is closed");
         }
         Started last = started;
-        if (last != null && !last.thread().isShuttingDown()) {
+        if (last != null && last.responds()) {
             return last.client();
         }
         Started next = start();
         started = next;
         if (last != null) {
             last.shutDown();
-            LOG.log(Level.WARNING, "The I/O thread of the Redis lock store has ended. The locks go on with a new one.");
+            LOG.log(
+                    Level.WARNING,
+                    "The I/O thread of the Redis lock store has stopped. The locks go on with a new one.");
         }
         return next.client();
     }
@@ -70,7 +83,7 @@ final class OwnClient {
                 .nettyCustomizer(given.nettyCustomizer())
                 .commandLatencyRecorder(CommandLatencyRecorder.disabled())
                 .build());
-        client.setOptions(model.getOptions());
+        client.setOptions(model.getOptions().mutate().autoReconnect(false).build());
         return new Started(
                 client,
                 threads,

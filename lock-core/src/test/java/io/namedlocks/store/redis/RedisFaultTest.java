@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisException;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.resource.ClientResources;
 import io.lettuce.core.resource.NettyCustomizer;
@@ -109,8 +110,10 @@ class RedisFaultTest extends RedisFixture {
         });
     }
 
-    @Test
-    void aNodeOutlivesItsIoThread() {
+    /** A full heap can end the thread, or leave it asleep for good. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aNodeOutlivesItsIoThread(boolean ends) {
         Set<EventLoop> threads = ConcurrentHashMap.newKeySet();
         ClientResources resources = ClientResources.builder()
                 .nettyCustomizer(new NettyCustomizer() {
@@ -125,12 +128,31 @@ class RedisFaultTest extends RedisFixture {
                 registry(RedisLockStore.of(RedisClient.create(resources), RedisURI.create(redis.uri())), LEASE);
         locks.request("k").run(lock -> {});
 
-        List.copyOf(threads)
-                .forEach(thread ->
-                        thread.shutdownGracefully(0, 0, TimeUnit.SECONDS).syncUninterruptibly());
+        CompletableFuture<Void> over = new CompletableFuture<>();
+        own(() -> over.complete(null));
+        EventLoop first = threads.iterator().next();
+        if (ends) {
+            first.shutdownGracefully(0, 0, TimeUnit.SECONDS).syncUninterruptibly();
+        } else {
+            first.execute(over::join);
+        }
 
         soon().ignoreExceptions().until(() -> locks.request("k").runIfAvailable(lock -> {}));
-        assertThat(threads).anyMatch(thread -> !thread.isShuttingDown());
+        assertThat(threads).hasSizeGreaterThan(1);
+    }
+
+    /** A full heap can keep a link from hearing that its connection is lost. Its commands must not go on to another server. */
+    @Test
+    void theStoresClientNeverReconnects() {
+        RedisClient model = RedisClient.create();
+        own(model::shutdown);
+        OwnClient client = new OwnClient(model);
+        own(client::close);
+        var connection = client.get().connect(RedisURI.create(redis.uri()));
+
+        connection.sync().quit();
+
+        assertThatThrownBy(() -> connection.sync().ping()).isInstanceOf(RedisException.class);
     }
 
     @Test
