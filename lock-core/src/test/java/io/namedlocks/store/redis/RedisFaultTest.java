@@ -138,7 +138,7 @@ class RedisFaultTest extends RedisFixture {
         }
 
         soon().ignoreExceptions().until(() -> locks.request("k").runIfAvailable(lock -> {}));
-        assertThat(threads).hasSizeGreaterThan(1);
+        assertThat(threads).anyMatch(thread -> !thread.equals(first) && !thread.isShuttingDown());
     }
 
     /** A full heap can keep a link from hearing that its connection is lost. Its commands must not go on to another server. */
