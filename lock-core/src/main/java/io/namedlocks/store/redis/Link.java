@@ -23,7 +23,7 @@ import java.util.concurrent.TimeUnit;
 /**
  * A connection to one server process, which may have a second one for wake-ups beside it.
  *
- * <p>A link never reconnects. Lettuce would, and would re-send commands to what may be another server with older data. Here
+ * <p>A link never reconnects. A caller's client would, and would re-send commands to what may be another server with older data. Here
  * the loss of a connection closes the link, on the I/O thread and before Lettuce's reconnect timer is set off. So the epoch
  * needs checking only when a link opens, and a write needs no {@code INFO}.
  */
