@@ -15,9 +15,7 @@ import java.util.function.Predicate;
  */
 final class OpenTransactionSuite {
     private static final Duration OPEN = Duration.ofSeconds(Long.getLong("open.seconds", 300));
-    private static final Duration WARM_UP = Duration.ofSeconds(Long.getLong("warm.seconds", 6));
     private static final Duration SAMPLE = Duration.ofSeconds(2);
-    private static final int ROUNDS = Integer.getInteger("rounds", 5);
     private static final Load ONE_NAME = new Load("one name", Load.Kind.EXCLUSIVE, 1, 1, true, Duration.ZERO);
     private static final Load NEW_NAMES = new Load("new names", Load.Kind.EXCLUSIVE, 1, 1, false, Duration.ZERO);
 
@@ -40,13 +38,13 @@ final class OpenTransactionSuite {
                     Client client = connect(server);
                     Connection elsewhere = server.connect("postgres");
                     Statement statement = elsewhere.createStatement()) {
-                rate(load, control, WARM_UP);
+                rate(load, control, StoreSuite.FIRST_WARM_UP);
                 elsewhere.setAutoCommit(false);
                 statement.execute("SELECT txid_current()");
                 rate(load, client, OPEN);
-                double[] without = new double[ROUNDS];
-                double[] beside = new double[ROUNDS];
-                for (int round = 0; round < ROUNDS; round++) {
+                double[] without = new double[StoreSuite.ROUNDS];
+                double[] beside = new double[StoreSuite.ROUNDS];
+                for (int round = 0; round < StoreSuite.ROUNDS; round++) {
                     without[round] = rate(load, control, SAMPLE);
                     beside[round] = rate(load, client, SAMPLE);
                 }

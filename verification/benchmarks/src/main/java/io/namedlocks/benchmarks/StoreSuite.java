@@ -13,9 +13,9 @@ import java.util.function.Predicate;
 /** Runs each load on one server. The contenders take turns for five rounds, and each is reported by its median. */
 final class StoreSuite {
 
-    private static final Duration FIRST_WARM_UP = Duration.ofSeconds(Long.getLong("warm.seconds", 6));
+    static final Duration FIRST_WARM_UP = Duration.ofSeconds(Long.getLong("warm.seconds", 6));
     private static final Duration SAMPLE = Duration.ofMillis(Long.getLong("sample.millis", 600));
-    private static final int ROUNDS = Integer.getInteger("rounds", 5);
+    static final int ROUNDS = Integer.getInteger("rounds", 5);
 
     private final Predicate<String> wanted;
 
