@@ -102,6 +102,58 @@ class HandOffTest extends TwoNodes {
         assertThat(a.link.writes).hasSize(1);
     }
 
+    /** Has two callers of a come straight back after a turn. Both then end the next turn before either has come back. */
+    private void endASecondTurnOfTwoCallers() {
+        HeldLock first = hold(a);
+        var second = queue(a);
+        var remote = queue(b);
+        first.closeAsync();
+        world.await(second).closeAsync();
+        var again = List.of(ask(a), ask(a));
+        world.pass(20);
+        world.await(remote).closeAsync();
+        world.await(again.get(0));
+        a.link.writes.clear();
+        for (var request : again) {
+            world.await(request).closeAsync();
+        }
+    }
+
+    @Test
+    void waitsForAllTheCallersOfATurnIfAllCameStraightBackAfterTheLast() {
+        endASecondTurnOfTwoCallers();
+        var unused = List.of(ask(a), ask(a));
+        assertThat(a.link.writes).singleElement().satisfies(write -> {
+            assertThat(write.get(0).removals()).hasSize(2);
+            assertThat(write.get(0).puts()).hasSize(2);
+        });
+    }
+
+    @Test
+    void stopsWaitingForCallersOnceOneHasStayedAway() {
+        endASecondTurnOfTwoCallers();
+        var returned = ask(a);
+        assertThat(a.link.writes).isEmpty();
+        world.pass(1);
+        assertThat(a.link.writes).hasSize(1);
+
+        HeldLock first = world.await(returned);
+        var second = queue(a);
+        var unused = queue(b);
+        a.link.writes.clear();
+        first.closeAsync();
+        world.await(second).closeAsync();
+        assertThat(a.link.writes).hasSize(1);
+    }
+
+    @Test
+    void holdsNoAttemptBackForThoseCallers() {
+        endASecondTurnOfTwoCallers();
+        var attempt = a.locks.request(NAME).acquireIfAvailableAsync();
+        assertThat(a.link.writes).hasSize(1);
+        world.await(attempt).orElseThrow().closeAsync();
+    }
+
     @Test
     void neverHandsOffToARequestWhosePlaceTheStoreHasNotAcknowledged() {
         HeldLock holder = hold(a);

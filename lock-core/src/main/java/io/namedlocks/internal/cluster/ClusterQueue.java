@@ -114,13 +114,15 @@ final class ClusterQueue {
                 return Admission.QUEUED;
             }
         }
-        editor.noteRequest();
+        boolean awaitsOthers = editor.noteRequestAndAwaitReturns() && !ticket.isTry() && !ticket.isThief();
         node.releases.choose(ticket, own.sent().size() + own.unsent().size(), node.store);
         own.add(ticket);
         ticket.queue = this;
         if (blocked && !ticket.isThief()) {
             ticket.hold().markContended();
             editor.linger();
+        } else if (awaitsOthers) {
+            editor.ride();
         } else {
             editor.sendSoon();
         }
@@ -144,7 +146,8 @@ final class ClusterQueue {
         Stage stage = ticket.stage;
         drop(ticket);
         grantAdmitted();
-        if (stage == Stage.GRANTED && editor.noteReleaseAndAwaitReturn(ticket)) {
+        if (stage == Stage.GRANTED && editor.noteReleaseAndAwaitReturns(ticket)) {
+            editor.ride();
             return;
         }
         if (stage == Stage.GRANTED && isUnseenByOthers(ticket)) {

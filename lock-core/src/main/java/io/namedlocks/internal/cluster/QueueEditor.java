@@ -10,7 +10,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -42,10 +41,8 @@ final class QueueEditor implements Editor {
     private boolean refreshDue;
     private boolean lingerEnded;
 
-    /** When a caller last released while others of this node waited, and whether a request came straight after that. */
-    private OptionalLong releasedAt = OptionalLong.empty();
-
-    private boolean cameBack;
+    /** Null until a caller releases while this node has other tickets. */
+    private @Nullable Returns returns;
 
     QueueEditor(Node node, ClusterQueue queue, OwnTickets own) {
         this.node = node;
@@ -70,25 +67,22 @@ final class QueueEditor implements Editor {
         node.writer.ride(this);
     }
 
-    void noteRequest() {
-        cameBack |= releasedAt.isPresent() && node.scheduler.nanoTime() - releasedAt.getAsLong() < Timing.STRAIGHT_BACK;
+    /** Returns whether the next write waits for further callers to come back. */
+    boolean noteRequestAndAwaitReturns() {
+        return returns != null && returns.noteRequest(node.scheduler.nanoTime());
     }
 
-    /**
-     * Where callers come straight back for the name, the write that ends this node's turn waits for the last one's request. That
-     * would otherwise miss the node's next turn, in which it needs no write of its own. Returns whether the write waits.
-     */
-    boolean noteReleaseAndAwaitReturn(ClusterTicket released) {
-        if (own.isEmpty()) {
+    /** Returns whether the next write waits for callers to come back. A caller that is alone on this node is not followed. */
+    boolean noteReleaseAndAwaitReturns(ClusterTicket released) {
+        if (returns == null && !own.isEmpty()) {
+            returns = new Returns();
+        }
+        if (returns == null) {
             return false;
         }
-        boolean awaits = cameBack && released.lazy && own.sent().isEmpty();
-        cameBack = false;
-        releasedAt = OptionalLong.of(node.scheduler.nanoTime());
-        if (awaits) {
-            ride();
-        }
-        return awaits;
+        long now = node.scheduler.nanoTime();
+        return (!own.isEmpty() || returns.isAnyAway(now))
+                && returns.noteRelease(now, released.lazy && own.sent().isEmpty());
     }
 
     /** Alerts other nodes by the next edit. */
@@ -122,6 +116,9 @@ final class QueueEditor implements Editor {
 
     @Override
     public @Nullable Edit nextEdit(Session session) {
+        if (returns != null) {
+            returns.noteWrite();
+        }
         full = removals.size() > Edit.MAX_CHANGES;
         List<String> gone =
                 full ? removals.keySet().stream().limit(Edit.MAX_CHANGES).toList() : List.copyOf(removals.keySet());
