@@ -6,7 +6,7 @@ local function apply(field, old, text)
   if expected and expected ~= old_version then return 'R' .. before end
 
   -- Patterns are slow and each new string is a copy, so this searches plainly and builds the record once where it can.
-  local alerts_at = find(text, '>', 1, true) or #text + 1
+  local alerts_at = find(text, '>', 1, true) or #text
   local put_at = find(text, ';', 1, true) or alerts_at
   local entries, nodes, removed = before, {}, false
   local removals = sub(text, 1, put_at - 1)
@@ -39,7 +39,7 @@ local function apply(field, old, text)
     end
   end
 
-  local changed, parts, stamp = removed or put_at < alerts_at, {'', sub(entries, start)}, nil
+  local changed, parts, size, stamp = removed or put_at < alerts_at, {'', sub(entries, start)}, 2, nil
   while put_at < alerts_at do
     local put_end = find(text, ';', put_at + 1, true) or alerts_at
     local put, kept = sub(text, put_at, put_end - 1), parts[2]
@@ -50,7 +50,7 @@ local function apply(field, old, text)
         .. sub(kept, (find(kept, '#', at, true)))
     else
       stamp, nodes[node] = next_number(), true
-      parts[#parts + 1] = put .. '#' .. stamp
+      parts[size + 1], parts[size + 2], parts[size + 3], size = put, '#', stamp, size + 3
       -- The other node may be gone and swept already.
       if node ~= writer and node ~= '-' then later[#later + 1] = {'ZADD', LEASES, 'NX', 0, node} end
     end
@@ -59,7 +59,7 @@ local function apply(field, old, text)
 
   local record = changed and save(field, before, parts, stamp, nodes) or before
   if removed and record ~= '' then wake_next(field, record, writer) end
-  for node in string.gmatch(sub(text, alerts_at), '>([^>]+)') do
+  for node in string.gmatch(sub(text, alerts_at), '>([^>*]+)') do
     if tonumber(call('HGET', STATE, 'l' .. node) or 0) > now then
       index_adds[#index_adds + 1] = '0'
       index_adds[#index_adds + 1] = 'a' .. node .. ' ' .. next_number() .. field
@@ -72,11 +72,7 @@ end
 for i = 5, count do
   local kind, text = slow[i], ARGV[2 * i - 6]
   if kind then
-    if kind == REMOVAL then
-      text = '<' .. match(text, '^;([^@]+)')
-    elseif kind == GENERAL then
-      text = sub(text, 1, -2)
-    end
+    if kind ~= GENERAL then text = (kind == REMOVAL and '<' .. match(text, '^;([^@]+)') or text) .. '*' end
     reply[i - 2] = apply(fields[i], values[i], text)
   end
 end
