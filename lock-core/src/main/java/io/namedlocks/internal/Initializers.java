@@ -16,7 +16,7 @@ final class Initializers {
             .documents.DocumentLockListener$Operation .documents.DocumentLockListener$Outcome .documents.DocumentLockOptions
             .documents.LockHolder$Kind .internal.JdkLocks .internal.cluster.ClusterDeadlocks .internal.cluster.ClusterQueue
             .internal.cluster.ClusterTicket$Stage .internal.cluster.Inspection .internal.cluster.Lease .internal.cluster.Node
-            .internal.cluster.Poller .internal.cluster.Session .internal.cluster.Timing .internal.cluster.Writer
+            .internal.cluster.Pace .internal.cluster.Poller .internal.cluster.Session .internal.cluster.Timing
             .internal.documents.DocumentEntry .internal.documents.DocumentEntry$1 .internal.documents.DocumentEntry$Kind
             .internal.documents.DocumentListeners .internal.documents.DocumentRecords .internal.engine.Blocking
             .internal.engine.Engine .internal.engine.Engine$1 .internal.engine.Hold .internal.engine.LockTable$Admission

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A store that takes one write at a time. */
+/** Which requests share a write. */
 class GroupCommitTest extends TwoNodes {
     /** The second of these clocks makes the store a near one: a round trip takes 0.2 ms. */
     @ParameterizedTest
@@ -33,6 +33,22 @@ class GroupCommitTest extends TwoNodes {
 
         assertThat(node.link.writes).hasSize(1);
         node.shutDown();
+    }
+
+    @Test
+    void aBurstForADistantStoreThatPipelinesTakesTwoWritesAndLittleOverOneRoundTrip() {
+        a.link.pipelines = true;
+        a.link.network = Network.where("write", Fate.delayed(5, 5));
+        hold(a);
+        a.link.writes.clear();
+
+        var burst = IntStream.range(0, 50)
+                .mapToObj(i -> ask(a.locks.request("row:" + i)))
+                .toList();
+        world.pass(12);
+
+        assertThat(burst).allMatch(CompletableFuture::isDone);
+        assertThat(a.link.writes).extracting(List::size).containsExactly(1, 49);
     }
 
     private SimulatedNode afterThreeGrantsInOneWrite(double clockRate) {

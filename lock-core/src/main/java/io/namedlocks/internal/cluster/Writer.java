@@ -20,19 +20,15 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Group commit: one write in flight, which carries every key with changes. A distant store that takes writes in order gets
- * several, on different keys, or each request would wait out another's round trip before its own. Guarded by the {@link Node}'s monitor.
+ * Group commit: each write carries every key that has changes and is not in a write already. The {@link Pace} says when the next may
+ * leave. Guarded by the {@link Node}'s monitor.
  *
  * <p>Writes are numbered, and the store refuses a number that is not its highest yet. So once a write is answered, no
  * earlier one can still be applied, and the records in the answer show what became of them. Until then editors repeat
  * their changes.
  */
 final class Writer {
-    private static final int MAX_EDITS = 256;
-    private static final int MAX_IN_FLIGHT = 8;
-
-    /** Below this round trip, fuller writes gain more than earlier ones. */
-    private static final long DISTANT = Timing.millis(1) / 2;
+    static final int MAX_EDITS = 256;
 
     private record Batch(
             Session session, long number, List<Editor> editors, List<Edit> edits, long sentAt, boolean readFirst) {}
@@ -53,17 +49,11 @@ final class Writer {
     private final Alarm rideAlarm;
     private long firstRiderAt;
 
-    /** How many editors the next write waits for, and until when. See {@link #gather}. */
-    private int expected;
-
-    private long expectedUntil;
-    private final Alarm gatherAlarm;
-
+    private final Pace pace;
     private final Set<Editor> busy = new LinkedHashSet<>();
     private final List<Barrier> barriers = new ArrayList<>();
     private final List<Batch> inFlight = new ArrayList<>();
     private final Set<String> keysInFlight = new HashSet<>();
-    private int allowedInFlight = 1;
     private @Nullable LockStoreException failure;
     private long number;
     private boolean backingOff;
@@ -84,7 +74,7 @@ final class Writer {
 
     Writer(Node node) {
         this.node = node;
-        this.gatherAlarm = new Alarm(node, () -> ready = !due.isEmpty());
+        this.pace = new Pace(node, () -> ready = !due.isEmpty());
         this.rideAlarm = new Alarm(node, () -> endRidesOf(Timing.RIDE));
         this.lingerAlarm = new Alarm(node, () -> endLingersOf(Timing.LINGER));
     }
@@ -92,7 +82,7 @@ final class Writer {
     /** Has the editor's changes sent with the next write. */
     void soon(Editor editor) {
         due.add(editor);
-        ready = inFlight.size() < allowedInFlight;
+        ready = pace.hasRoomBeside(inFlight.size());
     }
 
     /** Has the editor's changes sent with its next edit, or after {@link Timing#LINGER} at the latest. */
@@ -234,17 +224,9 @@ final class Writer {
     private @Nullable Batch nextBatch() {
         ready = false;
         Session session = node.session;
-        if (inFlight.size() >= allowedInFlight || backingOff || session == null || due.isEmpty()) {
+        if (!pace.hasRoomBeside(inFlight.size()) || backingOff || session == null || due.isEmpty() || pace.holdsBack(due.size())) {
             return null;
         }
-        if (due.size() < expected) {
-            long now = node.scheduler.nanoTime();
-            if (now - expectedUntil < 0) {
-                gatherAlarm.setFor(expectedUntil, now);
-                return null;
-            }
-        }
-        expected = 0;
         endRides();
         List<Editor> selected = new ArrayList<>();
         for (Iterator<Editor> waiting = due.iterator(); waiting.hasNext() && selected.size() < MAX_EDITS; ) {
@@ -276,6 +258,7 @@ final class Writer {
         boolean readFirst = lastTaken > lastGivenUp && refusals.areLikely(edits) && session.isValid();
         Batch batch = new Batch(session, ++number, editors, edits, node.scheduler.nanoTime(), readFirst);
         inFlight.add(batch);
+        pace.sent(batch.sentAt());
         ready = false;
         return batch;
     }
@@ -296,8 +279,6 @@ final class Writer {
             failure = null;
             lostOne = false;
             lastTaken = batch.number();
-            boolean distant = node.scheduler.nanoTime() - batch.sentAt() >= DISTANT;
-            allowedInFlight = distant && node.store.pipelinesWrites() ? MAX_IN_FLIGHT : 1;
             for (int i = 0; i < batch.editors().size(); i++) {
                 Editor editor = batch.editors().get(i);
                 WriteReply.Result result = reply.results().get(i);
@@ -312,9 +293,7 @@ final class Writer {
                     written(editor, batch.number());
                 }
             }
-            if (!node.store.pipelinesWrites()) {
-                gather(batch, reply);
-            }
+            pace.answered(batch.sentAt(), batch.edits(), reply, due.size());
         }
         ready = !due.isEmpty();
     }
@@ -324,23 +303,6 @@ final class Writer {
         boolean first = !lostOne;
         lostOne = true;
         return first;
-    }
-
-    /**
-     * Callers that have just got a free name often come straight back for another. If the next write left without them, they
-     * would wait out its round trip before their own, time after time. So it waits for them, for a fraction of a round trip.
-     */
-    private void gather(Batch answered, WriteReply reply) {
-        int granted = 0;
-        for (int i = 0; i < answered.edits().size(); i++) {
-            if (answered.edits().get(i).isLonePut()
-                    && reply.results().get(i).record().entries().size() == 1) {
-                granted++;
-            }
-        }
-        long now = node.scheduler.nanoTime();
-        expected = granted > 1 ? Math.min(due.size() + granted, MAX_EDITS) : 0;
-        expectedUntil = now + Math.min((now - answered.sentAt()) / 4, Timing.RIDE);
     }
 
     /** Frees a batch's keys for the next write. Returns false if the batch had been given up. */
@@ -354,7 +316,7 @@ final class Writer {
 
     private void retry(Batch batch, @Nullable LockStoreException cause) {
         lastGivenUp = number;
-        allowedInFlight = 1;
+        pace.reset();
         failure = cause;
         backingOff = cause != null;
         for (Editor editor : batch.editors()) {
@@ -388,7 +350,7 @@ final class Writer {
         List.of(barriers, inFlight, keysInFlight, due, riders, busy, lingering.keySet())
                 .forEach(Collection::clear);
         lastGivenUp = number;
-        allowedInFlight = 1;
+        pace.reset();
         failure = null;
         backingOff = false;
     }
