@@ -1,5 +1,7 @@
 package io.namedlocks.benchmarks;
 
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -16,6 +18,7 @@ final class StoreSuite {
     static final Duration FIRST_WARM_UP = Duration.ofSeconds(Long.getLong("warm.seconds", 6));
     private static final Duration SAMPLE = Duration.ofMillis(Long.getLong("sample.millis", 600));
     static final int ROUNDS = Integer.getInteger("rounds", 5);
+    private static final int MOST_WARM_UPS = 16;
 
     private final Predicate<String> wanted;
 
@@ -49,19 +52,29 @@ final class StoreSuite {
                         // One thread alone would take minutes to get all the code compiled.
                         sample(Load.SPREAD, Objects.requireNonNull(connected.get(contender)), FIRST_WARM_UP);
                     }
+                    warmUp(load, Objects.requireNonNull(connected.get(contender)));
                 }
-                for (int round = -1; round < ROUNDS; round++) {
+                for (int round = 0; round < ROUNDS; round++) {
                     for (var each : samples.entrySet()) {
-                        Run.Sample sample = sample(load, Objects.requireNonNull(connected.get(each.getKey())), SAMPLE);
-                        if (round >= 0) {
-                            each.getValue().add(sample);
-                        }
+                        each.getValue().add(sample(load, Objects.requireNonNull(connected.get(each.getKey())), SAMPLE));
                     }
                 }
                 report(table, load, samples);
             }
         } finally {
             connected.values().forEach(Nodes::close);
+        }
+    }
+
+    /** A new load takes new branches, whose code is then compiled again, on a core that the load would use. */
+    private static void warmUp(Load load, Nodes nodes) throws InterruptedException {
+        CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+        for (int i = 0; i < MOST_WARM_UPS; i++) {
+            long before = compiler.getTotalCompilationTime();
+            sample(load, nodes, SAMPLE);
+            if (compiler.getTotalCompilationTime() - before < SAMPLE.toMillis() / 20) {
+                return;
+            }
         }
     }
 
