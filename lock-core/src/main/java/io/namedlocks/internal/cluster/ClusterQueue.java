@@ -114,7 +114,7 @@ final class ClusterQueue {
                 return Admission.QUEUED;
             }
         }
-        boolean awaitsOthers = editor.noteRequestAndAwaitReturns() && !ticket.isTry() && !ticket.isThief();
+        boolean awaitsOthers = editor.noteRequest() && !ticket.isTry() && !ticket.isThief();
         node.releases.choose(ticket, own.sent().size() + own.unsent().size(), node.store);
         own.add(ticket);
         ticket.queue = this;
@@ -122,7 +122,7 @@ final class ClusterQueue {
             ticket.hold().markContended();
             editor.linger();
         } else if (awaitsOthers) {
-            editor.ride();
+            editor.awaitReturns();
         } else {
             editor.sendSoon();
         }
@@ -146,8 +146,8 @@ final class ClusterQueue {
         Stage stage = ticket.stage;
         drop(ticket);
         grantAdmitted();
-        if (stage == Stage.GRANTED && editor.noteReleaseAndAwaitReturns(ticket)) {
-            editor.ride();
+        if (stage == Stage.GRANTED && editor.noteRelease(ticket)) {
+            editor.awaitReturns();
             return;
         }
         if (stage == Stage.GRANTED && isUnseenByOthers(ticket)) {

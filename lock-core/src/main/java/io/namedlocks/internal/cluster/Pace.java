@@ -61,8 +61,8 @@ final class Pace {
         long now = node.scheduler.nanoTime();
         long roundTrip = now - sentAt;
         if (!node.store.pipelinesWrites()) {
-            // Callers that have just got a free name often come straight back for another. If the next write left without them, they
-            // would wait out its round trip before their own, time after time.
+            // Callers that have just got a free name often come straight back for another. If the next write left
+            // without them, they would wait out its round trip before their own, time after time.
             int granted = freeNamesTaken(edits, reply);
             expected = granted > 1 ? Math.min(due + granted, Writer.MAX_EDITS) : 0;
             expectedUntil = now + Math.min(roundTrip / 4, Timing.RIDE);

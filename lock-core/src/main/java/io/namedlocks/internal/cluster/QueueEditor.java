@@ -64,18 +64,22 @@ final class QueueEditor implements Editor {
     }
 
     void ride() {
-        node.writer.ride(this);
+        node.writer.ride(this, Timing.RIDE);
     }
 
-    /** Returns whether the next write waits for further callers to come back. */
-    boolean noteRequestAndAwaitReturns() {
+    void awaitReturns() {
+        node.writer.ride(this, Objects.requireNonNull(returns).patience);
+    }
+
+    /** Returns whether to {@link #awaitReturns} of further callers. */
+    boolean noteRequest() {
         return returns != null && returns.noteRequest(node.scheduler.nanoTime());
     }
 
-    /** Returns whether the next write waits for callers to come back. A caller that is alone on this node is not followed. */
-    boolean noteReleaseAndAwaitReturns(ClusterTicket released) {
+    /** Returns whether to {@link #awaitReturns}. A caller that is alone on this node is not followed. */
+    boolean noteRelease(ClusterTicket released) {
         if (returns == null && !own.isEmpty()) {
-            returns = new Returns();
+            returns = new Returns(node.store.pipelinesWrites());
         }
         if (returns == null) {
             return false;

@@ -43,11 +43,11 @@ final class Writer {
     /** Since when each editor has lingered, the longest first. */
     private final Map<Editor, Long> lingering = new LinkedHashMap<>();
 
-    /** Those that go with whichever write comes next, and since when the first has waited. */
+    /** Those that go with whichever write comes next, and until when they wait for one. */
     private final List<Editor> riders = new ArrayList<>();
 
     private final Alarm rideAlarm;
-    private long firstRiderAt;
+    private long ridesEndAt;
 
     private final Pace pace;
     private final Set<Editor> busy = new LinkedHashSet<>();
@@ -75,7 +75,7 @@ final class Writer {
     Writer(Node node) {
         this.node = node;
         this.pace = new Pace(node, () -> ready = !due.isEmpty());
-        this.rideAlarm = new Alarm(node, () -> endRidesOf(Timing.RIDE));
+        this.rideAlarm = new Alarm(node, this::endRidesIfDue);
         this.lingerAlarm = new Alarm(node, () -> endLingersOf(Timing.LINGER));
     }
 
@@ -110,24 +110,25 @@ final class Writer {
         }
     }
 
-    /** Has the editor's changes sent with the next write for any key, or after {@link Timing#RIDE}. Alone, they could hold that write up. */
-    void ride(Editor editor) {
+    /** Has the editor's changes sent with the next write for any key, or after this long. Alone, they could hold that write up. */
+    void ride(Editor editor, long atMost) {
         riders.add(editor);
-        if (riders.size() == 1) {
-            firstRiderAt = node.scheduler.nanoTime();
-            rideAlarm.setFor(firstRiderAt + Timing.RIDE, firstRiderAt);
-        } else if (riders.size() >= MAX_EDITS) {
+        long now = node.scheduler.nanoTime();
+        if (riders.size() >= MAX_EDITS) {
             endRides();
+        } else if (riders.size() == 1 || now + atMost - ridesEndAt < 0) {
+            ridesEndAt = now + atMost;
+            rideAlarm.setFor(ridesEndAt, now);
         }
     }
 
-    private void endRidesOf(long length) {
+    private void endRidesIfDue() {
         if (!riders.isEmpty()) {
             long now = node.scheduler.nanoTime();
-            if (now - firstRiderAt >= length) {
+            if (now - ridesEndAt >= 0) {
                 endRides();
             } else {
-                rideAlarm.setFor(firstRiderAt + length, now);
+                rideAlarm.setFor(ridesEndAt, now);
             }
         }
     }
@@ -224,7 +225,11 @@ final class Writer {
     private @Nullable Batch nextBatch() {
         ready = false;
         Session session = node.session;
-        if (!pace.hasRoomBeside(inFlight.size()) || backingOff || session == null || due.isEmpty() || pace.holdsBack(due.size())) {
+        if (!pace.hasRoomBeside(inFlight.size())
+                || backingOff
+                || session == null
+                || due.isEmpty()
+                || pace.holdsBack(due.size())) {
             return null;
         }
         endRides();
@@ -331,7 +336,7 @@ final class Writer {
         busy.forEach(this::soon);
         busy.clear();
         endLingersOf(Timing.LINGER);
-        endRidesOf(Timing.RIDE);
+        endRidesIfDue();
         Batch late = inFlight.isEmpty() ? null : inFlight.get(0);
         if (late != null && now - late.sentAt() >= node.timing.callTimeout()) {
             boolean onlyTheConnection = isOnlyTheConnection();

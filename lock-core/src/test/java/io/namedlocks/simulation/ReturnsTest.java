@@ -1,0 +1,84 @@
+package io.namedlocks.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.namedlocks.HeldLock;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The write that ends a node's turn, and the callers that come back for the name. */
+class ReturnsTest extends TwoNodes {
+    @ParameterizedTest
+    @CsvSource({"false, 1", "true, 32"})
+    void waitsForAllTheCallersOfATurnWhereTheyComeStraightBack(boolean quickStore, int times) {
+        a.link.pipelines = quickStore;
+        endTurn(twoCallersThatCameBack(times, 0));
+
+        var unused = List.of(ask(a), ask(a));
+
+        assertThat(a.link.writes).singleElement().satisfies(write -> {
+            assertThat(write.get(0).removals()).hasSize(2);
+            assertThat(write.get(0).puts()).hasSize(2);
+        });
+    }
+
+    @Test
+    void waitsOnlyBrieflyForOneThatStaysAwayAndNotAtAllTheNextTime() {
+        endTurn(twoCallersThatCameBack(32, 0));
+        var returned = ask(a);
+        assertThat(a.link.writes).isEmpty();
+        world.pass(1);
+        assertThat(a.link.writes).hasSize(1);
+
+        world.await(returned);
+        endTurn(List.of(returned, queue(a)));
+
+        assertThat(a.link.writes).hasSize(1);
+    }
+
+    @Test
+    void doesNotWaitOnAQuickStoreWhereOnlyAFewHaveComeStraightBack() {
+        a.link.pipelines = true;
+        endTurn(twoCallersThatCameBack(20, 0));
+
+        assertThat(a.link.writes).hasSize(1);
+    }
+
+    @Test
+    void doesNotWaitWhereTheyComeBackLater() {
+        endTurn(twoCallersThatCameBack(32, 1));
+
+        assertThat(a.link.writes).hasSize(1);
+    }
+
+    @Test
+    void holdsNoAttemptBack() {
+        endTurn(twoCallersThatCameBack(32, 0));
+
+        var attempt = a.locks.request(NAME).acquireIfAvailableAsync();
+
+        assertThat(a.link.writes).hasSize(1);
+        world.await(attempt).orElseThrow().closeAsync();
+    }
+
+    /** A holder and a waiter of a, on a name that b has wanted too, after so many releases that were each followed by a request. */
+    private List<CompletableFuture<HeldLock>> twoCallersThatCameBack(int times, int afterMillis) {
+        HeldLock rival = hold(b);
+        var callers = List.of(queue(a), queue(a));
+        rival.closeAsync();
+        for (int i = 0; i < times; i++) {
+            world.await(callers.get(0)).closeAsync();
+            world.pass(afterMillis);
+            callers = List.of(callers.get(1), queue(a));
+        }
+        return callers;
+    }
+
+    private void endTurn(List<CompletableFuture<HeldLock>> callers) {
+        a.link.writes.clear();
+        callers.forEach(caller -> world.await(caller).closeAsync());
+    }
+}
