@@ -7,11 +7,12 @@ import java.util.List;
 
 /**
  * Decides when the {@link Writer}'s next write may leave. A distant store that takes writes in order gets several at a time, or each
- * request would wait out another's round trip before its own. They leave evenly spaced, since in a burst each would wait for all
+ * request would wait out another's round trip before its own. They leave spaced apart, since in a burst each would wait for all
  * the others, at the store and on the way back. Guarded by the {@link Node}'s monitor.
  */
 final class Pace {
-    private static final int WRITES_A_ROUND_TRIP = 16;
+    /** More would be too small for a node that is short of processor time. */
+    private static final int MAX_IN_FLIGHT = 8;
 
     /** Below this round trip, fuller writes gain more than earlier ones. */
     private static final long DISTANT = Timing.millis(1) / 2;
@@ -34,7 +35,7 @@ final class Pace {
     }
 
     boolean hasRoomBeside(int inFlight) {
-        return inFlight < (spacing == 0 ? 1 : WRITES_A_ROUND_TRIP);
+        return inFlight < (spacing == 0 ? 1 : MAX_IN_FLIGHT);
     }
 
     /** Whether a write for this many editors is to wait for more. */
@@ -67,7 +68,7 @@ final class Pace {
             expected = granted > 1 ? Math.min(due + granted, Writer.MAX_EDITS) : 0;
             expectedUntil = now + Math.min(roundTrip / 4, Timing.RIDE);
         } else if (roundTrip >= DISTANT) {
-            spacing = Math.min(roundTrip / WRITES_A_ROUND_TRIP, Timing.RIDE);
+            spacing = Math.min(roundTrip / (2 * MAX_IN_FLIGHT), Timing.RIDE);
         } else {
             reset();
         }
