@@ -83,6 +83,9 @@ final class Lane {
                         .start();
             }
         }
+        // A node confirms its releases of a name once it has been asked about it, so lazy ones need new names.
+        new Lane(work, seeds, random -> Workload.FLEETING + System.nanoTime() / 100_000_000 % 10_000, 20, 0, USUAL)
+                .start();
         // No steal on these names, the first of which shows whether work resumes: a thief would pass a queue that is
         // stuck.
         for (int i = 0; i < 2; i++) {

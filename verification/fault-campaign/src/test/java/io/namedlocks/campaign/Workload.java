@@ -27,6 +27,7 @@ final class Workload {
     static final int PERMITS = 50;
     static final int BUSY = 100;
     static final int DOCUMENTS = 1000;
+    static final int FLEETING = 90_000;
     static final int WIDE = 100_000;
 
     /**
