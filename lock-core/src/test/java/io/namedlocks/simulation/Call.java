@@ -43,10 +43,10 @@ final class Call {
         return request != null && request.isWaiting();
     }
 
-    /** Its entry for a later name may have been sent ahead and taken back, and then it waits with another. */
+    /** It may have taken the entry back: that for a later name which was sent ahead, or that of an attempt which has to ask. */
     boolean waitsWith(String entryId) {
         return waits()
-                && (names.size() == 1
+                && ((names.size() == 1 && kind != Kind.IF_AVAILABLE)
                         || node.locks.engine().table().tickets().stream()
                                 .anyMatch(ticket ->
                                         entryId.equals(Extractors.byName("id").apply(ticket))
