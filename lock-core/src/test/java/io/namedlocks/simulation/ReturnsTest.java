@@ -64,6 +64,41 @@ class ReturnsTest extends TwoNodes {
         world.await(attempt).orElseThrow().closeAsync();
     }
 
+    /** Releases the last hold of a's turn, with a request of a unsent that came this long after the release before. */
+    private void endTurnWithARequestMadeAfter(int millis) {
+        HeldLock first = hold(a);
+        var second = queue(a);
+        var unused = queue(b);
+        first.closeAsync();
+        world.pass(millis);
+        unused = ask(a);
+        a.link.writes.clear();
+        second.join().closeAsync();
+    }
+
+    @Test
+    void endsATurnTogetherWithTheRequestOfACallerThatComesStraightBack() {
+        endTurnWithARequestMadeAfter(0);
+        var unused = ask(a);
+        assertThat(a.link.writes)
+                .singleElement()
+                .satisfies(write -> assertThat(write.get(0).puts()).hasSize(2));
+    }
+
+    @Test
+    void waitsOnlyAMillisecondForThatCaller() {
+        endTurnWithARequestMadeAfter(0);
+        assertThat(a.link.writes).isEmpty();
+        world.pass(1);
+        assertThat(a.link.writes).hasSize(1);
+    }
+
+    @Test
+    void endsATurnAtOnceWhereCallersDoNotComeStraightBack() {
+        endTurnWithARequestMadeAfter(1);
+        assertThat(a.link.writes).hasSize(1);
+    }
+
     /** A holder and a waiter of a, on a name that b has wanted too, after so many releases that were each followed by a request. */
     private List<CompletableFuture<HeldLock>> twoCallersThatCameBack(int times, int afterMillis) {
         HeldLock rival = hold(b);
