@@ -114,18 +114,14 @@ final class ClusterQueue {
                 return Admission.QUEUED;
             }
         }
-        boolean awaitsOthers = editor.noteRequest() && !ticket.isTry() && !ticket.isThief();
         node.releases.choose(ticket, own.sent().size() + own.unsent().size(), node.store);
         own.add(ticket);
         ticket.queue = this;
-        if (blocked && !ticket.isThief()) {
+        boolean waits = blocked && !ticket.isThief();
+        if (waits) {
             ticket.hold().markContended();
-            editor.linger();
-        } else if (awaitsOthers) {
-            editor.awaitReturns();
-        } else {
-            editor.sendSoon();
         }
+        editor.noteRequest(ticket, waits);
         ticket.accepted = true;
         return Admission.QUEUED;
     }
@@ -496,7 +492,7 @@ final class ClusterQueue {
     }
 
     /** How many runs of other nodes' entries stand before this node's first waiter. */
-    private int turnsAhead() {
+    int turnsAhead() {
         int turns = 0;
         int ahead = 0;
         String last = "";
@@ -513,6 +509,17 @@ final class ClusterQueue {
                 turns++;
             }
             last = entry.node();
+        }
+        return turns;
+    }
+
+    /** How many runs of other nodes' entries stand behind this node's last. */
+    int turnsBehind() {
+        int turns = 0;
+        String last = "";
+        for (int i = entries.size() - 1; i >= 0 && own.byId(entries.get(i).id()) == null; i--) {
+            turns += entries.get(i).node().equals(last) ? 0 : 1;
+            last = entries.get(i).node();
         }
         return turns;
     }

@@ -34,6 +34,11 @@ final class Pace {
         this.alarm = new Alarm(node, waitEnded);
     }
 
+    /** Whether a write takes about as long as a few hand-offs between threads, as on a Redis close by. */
+    boolean isQuick() {
+        return node.store.pipelinesWrites() && spacing == 0;
+    }
+
     boolean hasRoomBeside(int inFlight) {
         return inFlight < (spacing == 0 ? 1 : MAX_IN_FLIGHT);
     }

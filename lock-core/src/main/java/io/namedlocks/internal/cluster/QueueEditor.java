@@ -68,25 +68,43 @@ final class QueueEditor implements Editor {
     }
 
     void awaitReturns() {
-        node.writer.ride(this, Objects.requireNonNull(returns).patience);
+        node.writer.ride(this, Returns.patience(node.writer.isQuick()));
     }
 
-    /** Returns whether to {@link #awaitReturns} of further callers. */
-    boolean noteRequest() {
-        return returns != null && returns.noteRequest(node.scheduler.nanoTime());
+    /** Plans the write of a new ticket, which is in no hurry if it {@code waits} behind others of this node. */
+    void noteRequest(ClusterTicket ticket, boolean waits) {
+        boolean awaited = returns != null && returns.areAwaited();
+        boolean othersAway = returns != null && returns.noteRequest(node.scheduler.nanoTime());
+        if (waits) {
+            linger();
+        }
+        if (awaited && othersAway && !ticket.isTry() && !ticket.isThief()) {
+            awaitReturns();
+        } else if (awaited || !waits) {
+            lingerEnded = lingerEnded || awaited;
+            sendSoon();
+        }
     }
 
     /** Returns whether to {@link #awaitReturns}. A caller that is alone on this node is not followed. */
     boolean noteRelease(ClusterTicket released) {
         if (returns == null && !own.isEmpty()) {
-            returns = new Returns(node.store.pipelinesWrites());
+            returns = new Returns();
         }
         if (returns == null) {
             return false;
         }
         long now = node.scheduler.nanoTime();
         return (!own.isEmpty() || returns.isAnyAway(now))
-                && returns.noteRelease(now, released.lazy && own.sent().isEmpty());
+                && returns.noteRelease(now, released.lazy && isTimeToSend(), node.writer.isQuick());
+    }
+
+    /**
+     * Whether a turn is over, and requests that go now would sit closer to this node's other waiters than by lingering towards those.
+     * In a queue that takes longer than a linger, runs of entries would never meet if all of them lingered, or none.
+     */
+    private boolean isTimeToSend() {
+        return own.sent().size() == own.queued() && (own.queued() == 0 || queue.turnsBehind() < queue.turnsAhead());
     }
 
     /** Alerts other nodes by the next edit. */

@@ -5,11 +5,11 @@ package io.namedlocks.internal.cluster;
  * their requests. Those would otherwise need a write of their own, or miss the node's next turn. Guarded by the {@link Node}'s monitor.
  */
 final class Returns {
-    /** The longest that the write waits. */
-    final long patience;
-
-    /** How many must have come straight back in a row before it does. */
-    private final int habit;
+    /**
+     * How many must have come straight back in a row before a write to a quick store waits. There a wait in vain costs more than a
+     * whole turn. Elsewhere a further write costs several times the wait, and one is enough.
+     */
+    private static final int HABIT = 32;
 
     /** How many have just released, and not come back. */
     private int away;
@@ -18,13 +18,9 @@ final class Returns {
     private int inARow;
     private boolean awaited;
 
-    /**
-     * On a database a further write costs several times the wait. On a quick store a wait in vain costs more than a whole turn,
-     * and a timer that rings in every turn would slow that down.
-     */
-    Returns(boolean quickStore) {
-        patience = quickStore ? Timing.RIDE / 4 : Timing.STRAIGHT_BACK;
-        habit = quickStore ? 32 : 1;
+    /** The longest that the write waits. A timer that rang in every turn would slow a quick store's turns down. */
+    static long patience(boolean quickStore) {
+        return quickStore ? Timing.RIDE / 4 : Timing.STRAIGHT_BACK;
     }
 
     boolean isAnyAway(long now) {
@@ -36,20 +32,24 @@ final class Returns {
     }
 
     /** Returns whether the next write waits. */
-    boolean noteRelease(long now, boolean endsTurn) {
+    boolean noteRelease(long now, boolean endsTurn, boolean quickStore) {
         away = isAnyAway(now) ? away + 1 : 1;
         releasedAt = now;
-        awaited = endsTurn && inARow == habit;
+        awaited = endsTurn && inARow >= (quickStore ? HABIT : 1);
         return awaited;
     }
 
-    /** Returns whether the next write waits for further requests. */
+    boolean areAwaited() {
+        return awaited;
+    }
+
+    /** Returns whether further callers are away. */
     boolean noteRequest(long now) {
         if (isAnyAway(now)) {
             away--;
-            inARow = Math.min(inARow + 1, habit);
+            inARow = Math.min(inARow + 1, HABIT);
         }
-        return awaited && away > 0;
+        return away > 0;
     }
 
     void noteWrite() {

@@ -79,6 +79,10 @@ final class Writer {
         this.lingerAlarm = new Alarm(node, () -> endLingersOf(Timing.LINGER));
     }
 
+    boolean isQuick() {
+        return pace.isQuick();
+    }
+
     /** Has the editor's changes sent with the next write. */
     void soon(Editor editor) {
         due.add(editor);
