@@ -15,8 +15,9 @@ import java.util.Map;
 final class Arrivals {
     private final Map<String, Long> firstStamps = new HashMap<>();
 
+    /** Records may come out of order: a write's wake-up can set off another node's write before its own answer is made. */
     void note(StoreRecord record) {
-        record.entries().forEach(entry -> firstStamps.putIfAbsent(entry.id(), entry.stamp()));
+        record.entries().forEach(entry -> firstStamps.merge(entry.id(), entry.stamp(), Math::min));
     }
 
     record Arrival(String entryId, String owner) {}
