@@ -126,9 +126,10 @@ CREATE OR REPLACE FUNCTION {prefix}now() RETURNS bigint LANGUAGE sql AS $$
 $$;
 
 -- Settings for this transaction. A plan made while a table is empty must still be good when it is full.
+-- A bitmap scan would read the dead rows of all laps to find the last.
 CREATE OR REPLACE FUNCTION {prefix}settle(p_lock_timeout text) RETURNS text LANGUAGE sql AS $$
   SELECT set_config('lock_timeout', p_lock_timeout, true) || set_config('enable_seqscan', 'off', true)
-      || set_config('plan_cache_mode', 'force_generic_plan', true)
+      || set_config('enable_bitmapscan', 'off', true) || set_config('plan_cache_mode', 'force_generic_plan', true)
       || CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) ELSE '' END
 $$;
 
@@ -199,7 +200,7 @@ END $$;
 -- A row for each key. A routine keeps its plans, where a statement would be planned at each call.
 CREATE OR REPLACE FUNCTION {prefix}read(p_namespace text, p_keys bytea[])
 RETURNS TABLE (record_key bytea, format smallint, version bigint, entries text, now bigint)
-LANGUAGE plpgsql STABLE SET enable_seqscan = off SET plan_cache_mode = force_generic_plan AS $$
+LANGUAGE plpgsql STABLE SET enable_seqscan = off SET enable_bitmapscan = off SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
   RETURN QUERY SELECT r.record_key, r.format, r.version, r.entries, (SELECT {prefix}now())
     FROM unnest(p_keys) wanted LEFT JOIN LATERAL (SELECT * FROM {prefix}records r

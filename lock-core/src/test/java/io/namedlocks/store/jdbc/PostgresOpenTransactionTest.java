@@ -59,6 +59,30 @@ class PostgresOpenTransactionTest extends JdbcFixture {
         }
     }
 
+    /** The statistics then show a large index with two live rows, for which a bitmap scan seems as good as any. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT count(*) FROM named_locks_read('%s', ARRAY['busy'::bytea])",
+                "SELECT count(*) FROM named_locks_page('%s', '', 'z', 10)",
+                "SELECT named_locks_settle('1s'); SELECT * FROM named_locks_lap('%s')"
+            })
+    void aLookUpDoesNotPassTheDeadRowsOfEarlierLapsAfterAnAnalyze(String lookUp) throws SQLException {
+        closing(database.inOpenTransaction("SELECT txid_current()"));
+        useOneName(800);
+        node.apply(put("held", node.entry("1")));
+        database.execute("INSERT INTO named_locks_records SELECT ' " + namespace
+                + "', '', 0, 0, NULL, '', -n FROM generate_series(1, 100000) n");
+        database.execute("DELETE FROM named_locks_records WHERE lap < 0");
+        database.execute("ANALYZE named_locks_records");
+
+        try (Connection connection = database.inOpenTransaction(lookUp.formatted(namespace))) {
+            String passed = Statements.value(
+                    connection, "SELECT pg_stat_get_xact_tuples_returned('named_locks_records_pkey'::regclass)");
+            assertThat(Long.parseLong(passed)).isBetween(1L, 600L);
+        }
+    }
+
     @Test
     void recordsAreFoundWholeInALaterLap() throws SQLException {
         StoreNode leaving = node(database.newStore());
