@@ -5,6 +5,7 @@ import io.namedlocks.store.HostNames;
 import io.namedlocks.store.LockStore;
 import io.namedlocks.store.ReadReply;
 import io.namedlocks.store.Renewal;
+import io.namedlocks.store.StoreRecord;
 import io.namedlocks.store.WriteReply;
 import java.sql.DriverManager;
 import java.time.Duration;
@@ -97,6 +98,11 @@ public final class JdbcLockStore implements LockStore {
     @Override
     public CompletableFuture<ReadReply> read(List<String> keys) {
         return database().reading().submit(connection -> database().reads().read(connection, keys));
+    }
+
+    @Override
+    public CompletableFuture<List<StoreRecord>> peek(List<String> keys) {
+        return database().reading().submit(connection -> database().reads().peek(connection, keys));
     }
 
     @Override

@@ -18,6 +18,14 @@ record Reads(SqlText sql, String namespace) {
     private static final int KEYS_A_STATEMENT = 500;
 
     ReadReply read(Connection connection, List<String> keys) throws SQLException {
+        return read(connection, "read", keys);
+    }
+
+    List<StoreRecord> peek(Connection connection, List<String> keys) throws SQLException {
+        return read(connection, "peek", keys).records();
+    }
+
+    private ReadReply read(Connection connection, String statement, List<String> keys) throws SQLException {
         List<String> asked = keys.isEmpty() ? List.of("") : keys;
         Map<String, StoreRecord> found = new HashMap<>();
         long now = 0;
@@ -25,7 +33,7 @@ record Reads(SqlText sql, String namespace) {
             List<String> some = asked.subList(from, Math.min(asked.size(), from + KEYS_A_STATEMENT));
             List<Object> arguments = new ArrayList<>(List.of(namespace));
             some.forEach(key -> arguments.add(key.getBytes(UTF_8)));
-            String query = sql.get("read", Statements.repeat("?", ",", some.size()));
+            String query = sql.get(statement, Statements.repeat("?", ",", some.size()));
             ReadReply reply = Statements.query(connection, query, Reads::records, arguments.toArray());
             reply.records().forEach(record -> found.put(record.key(), record));
             now = reply.now();

@@ -11,6 +11,10 @@ floor(date_part('epoch', statement_timestamp()) * 1000)::bigint
 SELECT * FROM named_locks_read(?, ARRAY[{list}])
 
 -- In place of the shared one.
+-- name: peek
+{read}
+
+-- In place of the shared one.
 -- name: scan
 SELECT record_key, format, version, entries, {now} FROM named_locks_page(?, ?, ?, ?) ORDER BY record_key
 

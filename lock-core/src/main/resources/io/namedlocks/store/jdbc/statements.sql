@@ -35,6 +35,9 @@ record_key, format, version, entries
 SELECT {columns}, clock.now FROM (SELECT {now} AS now) clock
 LEFT JOIN named_locks_records ON {in-namespace} AND record_key IN ({list})
 
+-- name: peek
+SELECT {columns}, 0 FROM named_locks_records WHERE {in-namespace} AND record_key IN ({list})
+
 -- name: scan
 SELECT {columns}, {now} FROM named_locks_records
 WHERE {in-namespace} AND record_key >= ? AND record_key < ? ORDER BY record_key LIMIT ?
