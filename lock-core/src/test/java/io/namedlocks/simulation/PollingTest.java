@@ -9,10 +9,10 @@ import org.junit.jupiter.api.Test;
 /** A store that sends no wake-ups. */
 class PollingTest extends TwoNodes {
     @Test
-    void theNextInLineReadsAgainWithinHalfAMillisecond() {
+    void theNextInLineReadsSeveralTimesAMillisecondAtFirst() {
         var unused = hold(a);
 
-        assertThat(readsOfAWaiter(2)).hasSizeGreaterThanOrEqualTo(4);
+        assertThat(readsOfAWaiter(2)).hasSizeBetween(12, 20);
     }
 
     @Test

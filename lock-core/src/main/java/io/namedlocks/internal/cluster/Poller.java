@@ -13,7 +13,7 @@ import java.util.Map;
  */
 final class Poller {
     private static final int MAX_KEYS = 256;
-    private static final long FASTEST = Timing.millis(1) / 4;
+    private static final long FASTEST = Timing.millis(1) / 10;
 
     /** About the least that a node's turn takes. Reads from further back would only slow down the writes. */
     private static final long TURN = Timing.millis(1);
@@ -45,7 +45,8 @@ final class Poller {
         long now = node.scheduler.nanoTime();
         long delay = Timing.REREAD;
         if (turnsAhead > 0 && (name.doubt != null || !node.store.deliversWakeUps())) {
-            long eager = Math.max(FASTEST + (turnsAhead - 1) * TURN, (now - unchangedSince) / 8 * turnsAhead);
+            long earliest = turnsAhead == 1 ? FASTEST : (turnsAhead - 1) * TURN;
+            long eager = Math.max(earliest, (now - unchangedSince) / 8 * turnsAhead);
             delay = Math.min(eager, turnsAhead == 1 ? SLOWEST_NEAR_HEAD : SLOWEST);
             alarm.setFor(now + delay, now);
         }
