@@ -1,6 +1,7 @@
 package io.namedlocks.store.redis;
 
 import io.lettuce.core.AbstractRedisClient;
+import io.lettuce.core.ClientOptions.DisconnectedBehavior;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.metrics.CommandLatencyRecorder;
 import io.lettuce.core.resource.ClientResources;
@@ -83,7 +84,12 @@ final class OwnClient {
                 .nettyCustomizer(given.nettyCustomizer())
                 .commandLatencyRecorder(CommandLatencyRecorder.disabled())
                 .build());
-        client.setOptions(model.getOptions().mutate().autoReconnect(false).build());
+        // After a handshake with a password, Lettuce may hand out a connection just before it counts as connected.
+        client.setOptions(model.getOptions()
+                .mutate()
+                .autoReconnect(false)
+                .disconnectedBehavior(DisconnectedBehavior.ACCEPT_COMMANDS)
+                .build());
         return new Started(
                 client,
                 threads,

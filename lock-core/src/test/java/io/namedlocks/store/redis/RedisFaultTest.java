@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisException;
 import io.lettuce.core.RedisURI;
+import io.lettuce.core.protocol.CommandHandler;
 import io.lettuce.core.resource.ClientResources;
 import io.lettuce.core.resource.NettyCustomizer;
 import io.lettuce.core.resource.Transports;
@@ -18,6 +19,8 @@ import io.namedlocks.test.StoreNode;
 import io.namedlocks.testservers.RedisServer;
 import io.namedlocks.testservers.TcpProxy;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
 import java.util.List;
@@ -151,8 +154,36 @@ class RedisFaultTest extends RedisFixture {
         var connection = client.get().connect(RedisURI.create(redis.uri()));
 
         connection.sync().quit();
+        connection.setTimeout(Duration.ofSeconds(2));
 
         assertThatThrownBy(() -> connection.sync().ping()).isInstanceOf(RedisException.class);
+    }
+
+    /** After a handshake with a password, Lettuce may hand out a connection before its I/O thread has activated it. */
+    @Test
+    void aNodeStartsOnConnectionsThatAreActivatedLate() {
+        ClientResources resources = ClientResources.builder()
+                .nettyCustomizer(new NettyCustomizer() {
+                    @Override
+                    public void afterChannelInitialized(Channel channel) {
+                        String commands =
+                                channel.pipeline().context(CommandHandler.class).name();
+                        channel.pipeline().addBefore(commands, "late", new ChannelInboundHandlerAdapter() {
+                            @Override
+                            public void channelActive(ChannelHandlerContext context) {
+                                var unused = context.executor()
+                                        .schedule(context::fireChannelActive, 100, TimeUnit.MILLISECONDS);
+                            }
+                        });
+                    }
+                })
+                .build();
+        own(() -> resources.shutdown().get());
+
+        NamedLockRegistry locks =
+                registry(RedisLockStore.of(RedisClient.create(resources), RedisURI.create(redis.uri())), LEASE);
+
+        assertThat(locks.request("k").call(HeldLock::isHeld)).isTrue();
     }
 
     @Test
