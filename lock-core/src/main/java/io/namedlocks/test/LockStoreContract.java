@@ -21,10 +21,15 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -185,6 +190,37 @@ public abstract class LockStoreContract {
         get(a.store.leave(a.id()));
         node().sweep();
         assertThat(a.read("k").entries()).isEmpty();
+    }
+
+    @Test
+    void editsOfAnySizeAndOrderChangeARecordAsTheyWouldAnOrderedMap() {
+        Random random = new Random(1);
+        List<String> ids = IntStream.range(0, 1200).mapToObj(i -> "e" + i).collect(Collectors.toList());
+        Map<String, Entry> expected = new LinkedHashMap<>();
+        for (int turn = 0; turn < 60; turn++) {
+            List<String> inUse = ids.subList(0, turn < 30 ? 12 : ids.size());
+            int most = turn % 2 == 0 ? 8 : inUse.size();
+            Collections.shuffle(inUse, random);
+            List<String> gone = List.copyOf(inUse.subList(0, random.nextInt(most)));
+            Collections.shuffle(inUse, random);
+            List<Entry> puts = new ArrayList<>();
+            for (String id : inUse.subList(0, random.nextInt(most))) {
+                puts.add(new Entry(id, a.id(), 0, id.endsWith("1"), Entry.NEVER, "p".repeat(1 + random.nextInt(99))));
+            }
+
+            List<Entry> after = a.apply(new Edit("k", Edit.ANY_VERSION, gone, puts, List.of()))
+                    .entries();
+
+            gone.forEach(expected::remove);
+            Map<String, Long> stamps = after.stream().collect(Collectors.toMap(Entry::id, Entry::stamp));
+            for (Entry put : puts) {
+                Entry old = expected.get(put.id());
+                long stamp = old != null ? old.stamp() : stamps.getOrDefault(put.id(), 0L);
+                expected.put(put.id(), new Entry(put.id(), a.id(), stamp, put.together(), Entry.NEVER, put.payload()));
+            }
+            assertThat(after).as("after edit %d", turn).isEqualTo(List.copyOf(expected.values()));
+            assertThat(after.stream().map(Entry::stamp)).isSorted().doesNotHaveDuplicates();
+        }
     }
 
     @Test

@@ -7,11 +7,14 @@ import io.namedlocks.HeldLock;
 import io.namedlocks.NamedLockRegistry;
 import io.namedlocks.contract.ForwardingStore;
 import io.namedlocks.store.LockStore;
+import io.namedlocks.test.StoreNode;
 import io.namedlocks.testservers.RedisServer;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -78,6 +81,25 @@ class RedisCostTest extends RedisFixture {
 
         held.forEach(HeldLock::close);
         waits.forEach(wait -> wait.join().close());
+    }
+
+    @Test
+    void grantingVeryManyReadersThatHaveWaitedDoesNotBlockTheServer() throws InterruptedException {
+        NamedLockRegistry locks = registry(TestRedis.store(redis.uri()), Duration.ofSeconds(10));
+        HeldLock writer = locks.request("k").acquire();
+        List<CompletableFuture<HeldLock>> waits = Stream.generate(
+                        locks.request("k").shared().waitForever()::acquireAsync)
+                .limit(16_000)
+                .toList();
+        Thread.sleep(100); // After a long wait, each grant rewrites its entry.
+
+        writer.close();
+
+        List<HeldLock> readers = waits.stream().map(StoreNode::get).toList();
+        assertThat(locks.query("k").held()).hasSameSizeAs(readers);
+        assertThat(readers).allMatch(HeldLock::isHeld);
+        readers.forEach(HeldLock::closeAsync);
+        assertThat(locks.query("k").held()).isEmpty();
     }
 
     private static long calls(String stats, String command) {
