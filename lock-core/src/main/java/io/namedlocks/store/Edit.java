@@ -20,7 +20,7 @@ public record Edit(String key, long expectedVersion, List<String> removals, List
     public static final long ANY_VERSION = -1;
 
     /** The most removals, and about the most puts, that the engine makes in one edit. Search the record once, not for each. */
-    public static final int MAX_CHANGES = 4096;
+    public static final int MAX_CHANGES = 16_384;
 
     /** Whether this only puts one entry without an expiry, and may find the key free: the usual way to take a lock. */
     public boolean isLonePut() {

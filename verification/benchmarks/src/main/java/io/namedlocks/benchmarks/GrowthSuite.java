@@ -15,6 +15,8 @@ import java.util.stream.Stream;
 
 /** How the cost of an operation and the heartbeat grow with the number of waiters and of held names. */
 final class GrowthSuite {
+    private static final long LONG_WAIT_MICROS = 60_000;
+
     private GrowthSuite() {}
 
     static void run(Predicate<String> wanted) throws InterruptedException {
@@ -32,6 +34,12 @@ final class GrowthSuite {
                         "1,000 and 16,000 shared holders of a name",
                         share(locks, 1_000),
                         share(locks, 16_000));
+                compare(
+                        table,
+                        site,
+                        "the same, after they have waited for a writer",
+                        shareAfterWriter(locks, 1_000),
+                        shareAfterWriter(locks, 16_000));
                 beside(locks, 1_000);
                 compare(table, site, "10,000 and 100,000 held names", beside(locks, 10_000), beside(locks, 100_000));
             }
@@ -71,14 +79,30 @@ final class GrowthSuite {
 
     /** Has this many requests hold one name together, and releases them. */
     private static double share(NamedLockRegistry locks, int holders) {
-        LockRequest request = locks.request("shared").shared().waitForever();
-        return Timed.micros(() -> {
-                    Site.release(Stream.generate(request::acquireAsync).limit(holders).toList().stream()
-                            .map(CompletableFuture::join)
-                            .toList());
-                    locks.query("shared"); // waits for the removals
-                })
-                / holders;
+        return Timed.micros(() -> holdAndRelease(locks, askToShare(locks, holders))) / holders;
+    }
+
+    /** As {@link #share}, after a wait that makes each grant rewrite its entry. The wait is not counted. */
+    private static double shareAfterWriter(NamedLockRegistry locks, int holders) {
+        double micros = Timed.micros(() -> {
+            HeldLock writer = locks.request("shared").acquire();
+            List<CompletableFuture<HeldLock>> requests = askToShare(locks, holders);
+            LockSupport.parkNanos(TimeUnit.MICROSECONDS.toNanos(LONG_WAIT_MICROS));
+            writer.close();
+            holdAndRelease(locks, requests);
+        });
+        return (micros - LONG_WAIT_MICROS) / holders;
+    }
+
+    private static List<CompletableFuture<HeldLock>> askToShare(NamedLockRegistry locks, int holders) {
+        return Stream.generate(locks.request("shared").shared().waitForever()::acquireAsync)
+                .limit(holders)
+                .toList();
+    }
+
+    private static void holdAndRelease(NamedLockRegistry locks, List<CompletableFuture<HeldLock>> requests) {
+        Site.release(requests.stream().map(CompletableFuture::join).toList());
+        locks.query("shared"); // waits for the removals
     }
 
     private static List<HeldLock> holdForAWhile(NamedLockRegistry locks, int names) {
